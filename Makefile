@@ -1,0 +1,49 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+
+.PHONY: run test lint format bench browser
+
+run: .venv/.run
+	$(BIN)/ravine
+
+test: .venv/.dev browser
+	$(BIN)/pytest
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx biome ci
+	npx tsc
+
+format: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	npx biome check --write
+
+bench: .venv/.dev browser
+	$(BIN)/python -m benchmarks
+
+# The browser tests use the Chromium on PATH. Without one, Debian's is installed where that is allowed, else Playwright's.
+browser: .venv/.dev
+	@command -v chromium >/dev/null || \
+	if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; \
+	then apt-get update -qq && apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install --with-deps chromium; fi
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv
+
+.venv/.run: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --inexact --compile-bytecode --no-dev --python $(PYTHON)
+	@touch $@
+
+.venv/.dev: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --inexact --compile-bytecode --python $(PYTHON)
+	@touch $@ .venv/.run
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
