@@ -1,0 +1,159 @@
+"""The functions of `lanes.py`, and arithmetic on lanes, as LLVM vector instructions for Numba."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.np.arrayobj import populate_array
+
+from engine.compiled import lanes
+from engine.compiled.lanes import LANES
+
+DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+LONGS = ir.VectorType(ir.IntType(64), LANES)
+INDEX = ir.IntType(32)
+
+
+class LanesType(types.Type):  # type: ignore[misc]
+    """Numba's name for a vector of doubles. A comparison gives one too, of ones and zeros."""
+
+
+LANES_TYPE = LanesType("Lanes")
+
+
+@register_model(LanesType)
+class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, DOUBLES)
+
+
+def _repeat(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(DOUBLES(ir.Undefined), number, INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, LANES)([0] * LANES))
+
+
+def _define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Callable[..., Any]) -> None:
+    """Let compiled code call `function` on arguments that fit a pattern. `Float` arguments arrive as lanes."""
+
+    def result_type(*kinds: Any) -> Any:
+        fits = (len(kinds) == len(pattern) and all(map(isinstance, kinds, pattern)) for pattern in patterns)
+        return result if any(fits) else None
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def unpack(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, value)
+            if isinstance(kind, types.Float):
+                return _repeat(builder, value)
+            return context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
+
+        value = emit(builder, *map(unpack, signature.args, arguments))
+        return context.get_dummy_value() if result is types.none else value
+
+    typers = [
+        lambda a: result_type(a),
+        lambda a, b: result_type(a, b),
+        lambda a, b, c: result_type(a, b, c),
+        lambda a, b, c, d: result_type(a, b, c, d),
+    ]
+    type_callable(function)(lambda _: typers[len(patterns[0]) - 1])
+    for pattern in patterns:
+        lower_builtin(function, *pattern)(lower)
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    """`contract` lets a product and a sum fuse into one instruction. It changes nothing about NaN."""
+    return lambda builder, *values: getattr(builder, name)(*values, flags=["contract"])
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda builder, left, right: builder.uitofp(builder.fcmp_ordered(sign, left, right), DOUBLES)
+
+
+def _intrinsic(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, values: Any) -> Any:
+        kind = ir.FunctionType(DOUBLES, [DOUBLES])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f64"), [values])
+
+    return emit
+
+
+def _address(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Where an entry of a C-contiguous matrix lies."""
+    return builder.gep(matrix.data, [builder.add(builder.mul(row, builder.extract_value(matrix.shape, 1)), column)])
+
+
+def _load(builder: Any, matrix: Any, row: Any, first: Any) -> Any:
+    return builder.load(builder.bitcast(_address(builder, matrix, row, first), DOUBLES.as_pointer()), align=8)
+
+
+def _store(builder: Any, matrix: Any, row: Any, first: Any, values: Any) -> None:
+    builder.store(values, builder.bitcast(_address(builder, matrix, row, first), DOUBLES.as_pointer()), align=8)
+
+
+def _gather(builder: Any, matrix: Any, rows: Any, first: Any, column: Any) -> Any:
+    values = DOUBLES(ir.Undefined)
+    for lane in range(LANES):
+        row = builder.load(builder.gep(rows.data, [builder.add(first, first.type(lane))]))
+        values = builder.insert_element(values, builder.load(_address(builder, matrix, row, column)), INDEX(lane))
+    return values
+
+
+def _total(builder: Any, values: Any) -> Any:
+    """Add the two halves until one number is left. The order is fixed, so the rounding is too."""
+    while (half := values.type.count // 2) > 0:
+        picks = (ir.VectorType(INDEX, half)(list(range(first, first + half))) for first in (0, half))
+        values = builder.fadd(*(builder.shuffle_vector(values, values, pick) for pick in picks))
+    return builder.extract_element(values, INDEX(0))
+
+
+def _where(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("!=", condition, DOUBLES([0.0] * LANES)), yes, no)
+
+
+def _power_of_two(builder: Any, whole: Any) -> Any:
+    """Adding 2⁵² leaves the biased exponent in a double's lowest bits; a shift moves it to where exponents go."""
+    bits = builder.bitcast(builder.fadd(whole, DOUBLES([2.0**52 + 1023] * LANES)), LONGS)
+    return builder.bitcast(builder.shl(bits, LONGS([52] * LANES)), DOUBLES)
+
+
+_ONE: list[tuple[Any, ...]] = [(LanesType,)]
+_TWO = [(LanesType, LanesType), (LanesType, types.Float), (types.Float, LanesType)]
+_PLACE = (types.Array, types.Integer, types.Integer)
+
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for _operator in (getattr(operator, _name), getattr(operator, f"i{_name}")):
+        _define(_operator, _TWO, LANES_TYPE, _arithmetic(_instruction))
+_define(operator.neg, _ONE, LANES_TYPE, _arithmetic("fneg"))
+_define(operator.gt, _TWO, LANES_TYPE, _comparison(">"))
+_define(operator.lt, _TWO, LANES_TYPE, _comparison("<"))
+_define(abs, _ONE, LANES_TYPE, _intrinsic("fabs"))
+_define(lanes.nearest_whole, _ONE, LANES_TYPE, _intrinsic("rint"))
+_define(lanes.log, _ONE, LANES_TYPE, _intrinsic("log"))
+_define(lanes.power_of_two, _ONE, LANES_TYPE, _power_of_two)
+_define(lanes.spread, [(types.Float,)], LANES_TYPE, lambda _, values: values)
+_define(lanes.total, _ONE, types.float64, _total)
+_define(lanes.where, [(LanesType, *pair) for pair in [*_TWO, (types.Float, types.Float)]], LANES_TYPE, _where)
+_define(lanes.load, [_PLACE], LANES_TYPE, _load)
+_define(lanes.store, [(*_PLACE, LanesType)], types.none, _store)
+_define(lanes.gather, [(types.Array, *_PLACE)], LANES_TYPE, _gather)
+
+
+@type_callable(lanes.as_matrix)
+def _as_matrix_type(_: Any) -> Any:
+    return lambda vector, rows, columns: vector.copy(ndim=2) if vector.layout == "C" else None
+
+
+@lower_builtin(lanes.as_matrix, *_PLACE)
+def _as_matrix(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Numba's own `reshape` calls into C, which costs as much as a small layer's arithmetic."""
+    vector = context.make_array(signature.args[0])(context, builder, arguments[0])
+    matrix = context.make_array(signature.return_type)(context, builder)
+    size = context.get_constant(types.intp, 8)
+    strides = [builder.mul(arguments[2], size), size]
+    populate_array(matrix, data=vector.data, shape=list(arguments[1:]), strides=strides, itemsize=size, meminfo=None)
+    return matrix._getvalue()

@@ -1,0 +1,54 @@
+"""Numba's settings, in one place. With NUMBA_DISABLE_JIT=1 the decorators do nothing and the kernels run as NumPy."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import platformdirs
+
+import engine.compiled.instructions  # noqa: F401  (teaches Numba about lanes)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _cache_folder() -> Path:
+    """Numba notices edits only in a kernel's own file, so every state of the kernels' sources gets its own folder."""
+    root = Path(__file__).resolve().parent.parent
+    sources = (path.read_bytes() for path in sorted(root.rglob("*.py")))
+    kernels = b"".join(source for source in sources if b"engine.compiled" in source)
+    digest = hashlib.sha256(kernels + f"{root}{numba.__version__}".encode()).hexdigest()[:16]
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ravine")) / f"kernels-{digest}"
+
+
+CACHE_FOLDER = _cache_folder()
+
+# Dividing by zero gives infinity, as in NumPy. No fastmath: it would remove the NaNs that reveal divergence.
+_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_COMMON, "no_cpython_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and may not allocate."""
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    try:
+        return numba.njit(function, cache=True, nogil=True, _nrt=False, **_COMMON)
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call. Without reference counting (`_nrt`), slicing an array is free."""
+    return numba.njit(function, forceinline=True, _nrt=False, **_INNER)
+
+
+def allocating(function: Function) -> Function:
+    """Like `inner`, for a function that calls something which may allocate, such as `np.dot`."""
+    return numba.njit(function, _nrt=True, **_INNER)
+
+
+def anywhere(function: Function) -> Function:
+    """Like `inner`, for a function that Python calls too, uncompiled."""
+    return numba.extending.register_jitable(forceinline=True, _nrt=False)(function)

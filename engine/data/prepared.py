@@ -1,0 +1,63 @@
+"""A table made ready for a model: split, turned into features, rescaled, and with its classes coded as targets."""
+
+import numpy as np
+
+from engine.arrays import Floats, Integers
+from engine.data import terms
+from engine.data.scaling import fit_inputs, fit_targets
+from engine.data.table import Table
+from engine.errors import at_most, require
+from engine.limits import MAX_CELLS, MAX_MAGNITUDE
+from engine.network.passes import Examples
+from engine.randomness import Stream, generator
+from engine.spec.run import NetworkSpec
+
+TRAINING, VALIDATION, TEST = range(3)
+
+
+def split_rows(table: Table, shares: list[float], seed: int) -> Integers:
+    """The part that each row belongs to. Each class is spread evenly over the parts."""
+    count = len(table.x)
+    place = generator(seed, Stream.SPLIT).random(count)
+    for label in range(len(table.classes or ())):
+        members = np.flatnonzero(table.y[:, 0] == label)
+        place[members] = (place[members].argsort().argsort() + 0.5) / len(members)
+    ends = np.maximum(1, np.round(np.cumsum(shares)[:2] / sum(shares) * count))
+    return np.searchsorted(ends, place.argsort(kind="stable").argsort(), side="right")
+
+
+def class_targets(classes: int, spec: NetworkSpec) -> Floats:
+    """A row of targets for each class. Two classes share one sigmoid or tanh unit."""
+    targets = (1 - spec.label_smoothing) * np.eye(classes) + spec.label_smoothing / classes
+    if classes == 2 and spec.model.output in ("sigmoid", "tanh"):
+        targets = targets[:, 1:]
+    return 2 * targets - 1 if spec.model.output == "tanh" else targets
+
+
+class PreparedData:
+    def __init__(self, spec: NetworkSpec, table: Table, parts: Integers) -> None:
+        self.table, self.parts = table, parts
+        self.training_rows = np.flatnonzero(parts == TRAINING)
+        self.validation_rows = np.flatnonzero(parts == VALIDATION)
+        self.terms = terms.chosen_terms(spec.data, table.x.shape[1])
+        self.names = [terms.spell(term, table.names) for term in self.terms] if self.terms else table.names[:-1]
+        outputs = len(table.classes) if table.classes else table.y.shape[1]
+        at_most(len(parts) * (len(self.names) + outputs), MAX_CELLS, "data", "rows × (inputs + outputs)")
+
+        features = self.features(table.x)
+        require(np.all(abs(features) <= MAX_MAGNITUDE), "data", "a term exceeds 1e50: use lower powers")
+        targets = class_targets(outputs, spec)[table.y[:, 0].astype(int)] if table.classes else table.y
+        self.input_scaling = fit_inputs(features[self.training_rows], str(spec.data.scale))
+        self.target_scaling = fit_targets(targets[self.training_rows], str(spec.data.scale_target))
+        inputs, targets = self.input_scaling.apply(features), self.target_scaling.apply(targets)
+        self.training = Examples(inputs[self.training_rows], targets[self.training_rows])
+        self.validation = Examples(inputs[self.validation_rows], targets[self.validation_rows])
+        # What turns a squared error on scaled targets into one in the data's own units.
+        self.loss_scale = float(self.target_scaling.deviation[0] ** 2)
+
+    def features(self, x: Floats) -> Floats:
+        return np.column_stack([terms.evaluate(term, x) for term in self.terms]) if self.terms else x
+
+    def encode(self, x: Floats) -> Floats:
+        """Rows in the data's own units, as the model sees them."""
+        return self.input_scaling.apply(self.features(x))

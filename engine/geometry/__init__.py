@@ -1,0 +1,1 @@
+"""The shape of the error surface, written once for every objective."""

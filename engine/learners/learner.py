@@ -1,0 +1,46 @@
+"""What training, the log and the server need to know about any learner."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.arrays import Arrays, Floats, Integers
+
+
+@dataclass(frozen=True)
+class Position:
+    """All that a learner needs to go on."""
+
+    step: int
+    weights: Floats
+    memory: Floats  # whatever its rules for stopping carry from step to step
+
+
+@dataclass(frozen=True)
+class Journey:
+    steps: Integers
+    path: Floats  # the weights after each of those steps
+    end: Position
+    reason: str | None = None  # set if the learner stopped by itself, at the last of the steps
+
+
+class Learner(Protocol):
+    size: int  # of its weight vector
+    last_step: int
+    last_reason: str  # why it stops at `last_step`
+    step_effort: float  # about how many nanoseconds a step takes
+    observe_effort: float
+    landmarks: list[int]  # steps that always get a frame
+
+    def start(self) -> Position: ...
+
+    def travel(self, position: Position, steps: Integers) -> Journey:
+        """Go on through these later steps, in rising order. The result may not depend on how a run is cut up."""
+
+    def replay(self, step: int, weights: Floats, steps: Integers) -> Floats:
+        """The weights at later steps of a run that is known to have got that far."""
+
+    def observe(self, steps: Integers, path: Floats) -> Arrays:
+        """A column for each metric, with a value for each step."""
+
+    def verdicts(self, steps: Integers, path: Floats, metrics: Arrays) -> Arrays:
+        """For each reason to stop, most urgent first, whether it holds at each step."""

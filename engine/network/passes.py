@@ -1,0 +1,139 @@
+"""Backpropagation: activities flow up through the layers, then error derivatives flow down.
+
+    forward    z = W x + b        y = f(z)
+    backward   ∂E/∂W = δ xᵀ       ∂E/∂b = δ       δ below = (Wᵀ δ) f′(z below)
+
+With one linear layer and squared error, δ = y − t, and a step against this gradient is the delta rule.
+"""
+
+from typing import NamedTuple
+
+from engine.arrays import Floats, Integers
+from engine.compiled.jit import inner, kernel
+from engine.compiled.lanes import LANES, gather, load, spread, store, total
+from engine.compiled.products import correlate, multiply, sum_rows
+from engine.network import losses
+from engine.network.activations import activate
+from engine.network.layout import Layers, Worksheet, parameters, rows_of
+from engine.network.losses import Loss
+
+
+class Network(NamedTuple):
+    layers: Layers
+    loss: int
+    softmax: bool  # whether the last layer, then linear, feeds a softmax
+    margin: float  # of the hinge loss
+    threshold: float  # between two classes, as a lead in the output sums
+
+
+class Examples(NamedTuple):
+    inputs: Floats  # a row per example
+    targets: Floats
+
+
+@inner
+def present(examples: Examples, rows: Integers, share: float, sheet: Worksheet) -> None:
+    """Write these examples into the worksheet's columns. Spare columns repeat the last one, and count for nothing."""
+    for column in range(len(sheet.rows)):
+        sheet.rows[column] = rows[min(column, len(rows) - 1)]
+        sheet.shares[0, column] = share if column < len(rows) else 0.0
+    for first in range(0, len(sheet.rows), LANES):
+        for i in range(examples.inputs.shape[1]):
+            store(sheet.activities, i, first, gather(examples.inputs, sheet.rows, first, i))
+        for k in range(examples.targets.shape[1]):
+            store(sheet.targets, k, first, gather(examples.targets, sheet.rows, first, k))
+
+
+@kernel
+def forward(layers: Layers, weights: Floats, sums: Floats, activities: Floats, slopes: Floats) -> None:
+    for layer in layers:
+        W, b = parameters(layer, weights)
+        below, own = rows_of(layer)
+        Z, Y, S = sums[own], activities[own], slopes[own]
+        multiply(W, activities[below], Z)
+        for j in range(layer.units):
+            bias = b[j] if layer.biases else 0.0
+            for first in range(0, Z.shape[1], LANES):
+                z = load(Z, j, first) + bias
+                y, slope, _ = activate(layer.activation, z)
+                store(Z, j, first, z)
+                store(Y, j, first, y)
+                store(S, j, first, slope)
+
+
+@inner
+def compare(network: Network, sheet: Worksheet) -> tuple[float, float]:
+    """Set the output layer's δ. Returns these examples' shares of the loss and of the accuracy."""
+    _, own = rows_of(network.layers[-1])
+    Z, Y, D, T = sheet.sums[own], sheet.activities[own], sheet.deltas[own], sheet.targets
+    loss, accuracy = spread(0.0), spread(0.0)
+    for first in range(0, Z.shape[1], LANES):
+        log_normalizer = losses.softmax(Z, Y, first) if network.softmax else spread(0.0)
+        if network.loss == Loss.squared:
+            error = losses.squared(Y, sheet.slopes[own], T, D, first)
+            if network.softmax:
+                losses.back_through_softmax(Y, D, first)
+        elif network.loss == Loss.hinge:
+            error = losses.hinge(Z, T, D, first, network.margin)
+        elif network.softmax:
+            error = losses.softmax_cross_entropy(Z, Y, T, D, first, log_normalizer)
+        else:
+            error = losses.logistic_cross_entropy(Z, Y, T, D, first)
+        share = load(sheet.shares, 0, first)
+        for k in range(len(D)):
+            store(D, k, first, share * load(D, k, first))
+        loss += share * error
+        accuracy += share * losses.correct(Z, T, first, network.threshold)
+    return total(loss), total(accuracy)
+
+
+@kernel
+def backward(
+    layers: Layers, weights: Floats, activities: Floats, slopes: Floats, deltas: Floats, gradient: Floats
+) -> None:
+    for depth in range(len(layers) - 1, -1, -1):
+        layer = layers[depth]
+        below, own = rows_of(layer)
+        D = deltas[own]
+        W_gradient, b_gradient = parameters(layer, gradient)
+        correlate(D, activities[below], W_gradient)
+        sum_rows(D, b_gradient)
+        if depth > 0:
+            W, _ = parameters(layer, weights)
+            D_below, S_below = deltas[below], slopes[below]
+            multiply(W.T, D, D_below)
+            for i in range(layer.inputs):
+                for first in range(0, D.shape[1], LANES):
+                    store(D_below, i, first, load(D_below, i, first) * load(S_below, i, first))
+
+
+@kernel
+def batch_gradient(
+    network: Network, examples: Examples, rows: Integers, weights: Floats, sheet: Worksheet, gradients: Floats
+) -> None:
+    """Put the gradient of the mean loss over `rows` into gradients[0]. A wide batch goes in parts."""
+    width = len(sheet.rows)
+    gradient, part = gradients[0], gradients[1]
+    for start in range(0, len(rows), width):
+        present(examples, rows[start : start + width], 1 / len(rows), sheet)
+        forward(network.layers, weights, sheet.sums, sheet.activities, sheet.slopes)
+        compare(network, sheet)
+        backward(network.layers, weights, sheet.activities, sheet.slopes, sheet.deltas, part if start else gradient)
+        if start:
+            for k in range(len(gradient)):
+                gradient[k] += part[k]
+
+
+@kernel
+def measure(
+    network: Network, examples: Examples, rows: Integers, points: Floats, sheet: Worksheet, sums: Floats
+) -> None:
+    """For each weight vector in `points`, add the loss over `rows` and the right answers to its row of sums."""
+    width = len(sheet.rows)
+    for start in range(0, len(rows), width):
+        present(examples, rows[start : start + width], 1.0, sheet)
+        for point in range(len(points)):
+            forward(network.layers, points[point], sheet.sums, sheet.activities, sheet.slopes)
+            loss, right = compare(network, sheet)
+            sums[point, 0] += loss
+            sums[point, 1] += right

@@ -1,0 +1,33 @@
+"""Building blocks for specs."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic_core import core_schema
+
+from engine.limits import MAX_MAGNITUDE
+
+
+class Part(BaseModel):
+    """A part of a spec. A field left as null gets a default that depends on the rest of the spec."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+
+def one_error(accepted: str) -> GetPydanticSchema:
+    """For a union: one message that says what is accepted, instead of one for each alternative."""
+    return GetPydanticSchema(
+        lambda kind, build: core_schema.custom_error_schema(
+            build(kind), "value_error_choice", custom_error_message=f"Input should be {accepted}"
+        )
+    )
+
+
+def slider(low: float, high: float, step: float | None = None) -> dict[str, Any]:
+    """The part of a field's range that the page's slider covers. Without a step, the slider is logarithmic."""
+    return {"slider": {"low": low, "high": high, "step": step}}
+
+
+Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Numbers = Annotated[list[Number], Field(min_length=1, fail_fast=True)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]

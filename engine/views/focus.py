@@ -1,0 +1,23 @@
+"""What the visitor is looking at within a moment."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.spec.fields import Part
+
+Index = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class Focus(Part):
+    """A layer, unit or example past the last one means the last one."""
+
+    input: Index = Field(0, description="The input along which `fit` runs.")
+    axes: list[Index] | None = Field(
+        None, min_length=2, max_length=2, description="Two inputs to picture. By default the principal components."
+    )
+    gradients: bool = Field(False, description="Whether `diagram` holds the gradients too.")
+    hidden_layer: Index = Field(10**9, description="For `hidden`.")
+    example: Index = Field(0, description="For `backprop`, among the training rows.")
+    layer: Index = Field(0, description="For `backprop`.")
+    unit: Index = Field(0, description="For `backprop`, within the layer.")

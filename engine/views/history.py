@@ -1,0 +1,59 @@
+"""Measurements along a whole run, taken at its snapshots."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.input_space import MOST_SHOWN, evenly
+from engine.geometry.curvature import top_of_spectrum
+from engine.network.activations import RECTIFYING, SATURATING
+from engine.network.layout import Layer, Worksheet, parameters, rows_of
+from engine.recording import Recording
+from engine.views import View
+
+EFFORT = 150e6  # nanoseconds that a history aims for
+FLAT, MOSTLY = 0.1, 0.9  # a unit is saturated if its slope is below FLAT of its steepest on MOSTLY all examples
+USUAL_PRODUCTS = 15  # that Lanczos's method needs for the top eigenvalue
+
+
+def _count(each: float, most: int) -> int:
+    return int(np.clip(EFFORT / each, 6, most))
+
+
+def layer_history(recording: Recording) -> View:
+    """For each measure, a row per layer and a column per step. Taken on at most 1,000 of the training rows."""
+    learner = recording.learner
+    model, rows = learner.model, evenly(np.arange(learner.rows), MOST_SHOWN)
+    steps, path = recording.path(_count(6 * model.update_effort(len(rows)) + 1e5 * len(model.layers), 120))
+    columns = []
+    for step, weights in zip(steps, path, strict=True):
+        sheet, gradient = (
+            model.trace(learner.data.training, weights, rows),
+            learner.objective_at(step).gradient(weights, rows),
+        )
+        columns.append([_measures(layer, sheet, weights, gradient) for layer in model.layers])
+    return {
+        "step": steps,
+        **{name: [[at[depth][name] for at in columns] for depth in range(len(model.layers))] for name in columns[0][0]},
+    }
+
+
+def _measures(layer: Layer, sheet: Worksheet, weights: Floats, gradient: Floats) -> View:
+    own = rows_of(layer)[1]
+    flat = sheet.slopes[own] < FLAT * SATURATING.get(layer.activation, -np.inf)
+    return {
+        "gradient_norm": np.linalg.norm(np.append(*parameters(layer, gradient))),
+        "weight_size": np.sqrt(np.mean(parameters(layer, weights)[0] ** 2)),
+        "activity_size": np.sqrt(np.mean(sheet.activities[own] ** 2)),
+        "saturated": np.mean(flat.mean(axis=1) >= MOSTLY),
+        "dead": np.mean((sheet.sums[own] <= 0).all(axis=1)) if layer.activation in RECTIFYING else 0.0,
+    }
+
+
+def sharpness_history(recording: Recording) -> View:
+    """The Hessian's top eigenvalue, beside 2/rate: full-batch descent cannot settle where it is sharper than that."""
+    learner = recording.learner
+    product = 6 * learner.model.update_effort(learner.objective_at(0).curvature_rows) + 3e4 * len(learner.model.layers)
+    steps, path = recording.path(_count(USUAL_PRODUCTS * product / 2, 60), readable=True)
+    tops = [top_of_spectrum(learner.objective_at(step), w, 1, 1e-3) for step, w in zip(steps, path, strict=True)]
+    rates = np.array([learner.phase_at(step).rule.rate for step in steps])
+    return {"step": steps, "sharpness": [top.eigenvalues[0] for top in tops], "limit": 2 / rates}

@@ -1,0 +1,211 @@
+"""The error surface around a run: over a plane, along a line, and in its curvature."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engine.arrays import Floats
+from engine.errors import require
+from engine.geometry import planes, slices
+from engine.geometry.curvature import spectrum
+from engine.geometry.objective import Objective
+from engine.geometry.planes import Plane
+from engine.network.layout import parameters
+from engine.recording import Recording
+from engine.spec.fields import Number, Part, Seed
+from engine.views import View
+from engine.views.overview import stable_rate
+
+USUAL_RESOLUTION = 61
+MOST_EFFORT = 10e9  # nanoseconds for one surface or cut
+PATH_POINTS = 300
+Step = Annotated[int | None, Field(ge=0, description="By default the last one.")]
+
+
+class SurfaceRequest(Part):
+    plane: Literal["weights", "pca", "random", "hessian"] = "weights"
+    i: int = Field(0, ge=0, description="For `weights`: the weight along x.")
+    j: int = Field(1, ge=0, description="For `weights`: the weight along y.")
+    seed: Seed = Field(0, description="For `random`.")
+    step: Step = None
+    resolution: int | None = Field(None, ge=2, le=512, description="Points along each side; 61 if that is affordable.")
+    budget_ms: float | None = Field(None, gt=0, le=10_000, description="Lower the resolution to take about this long.")
+    x_min: Number | None = None
+    x_max: Number | None = None
+    y_min: Number | None = None
+    y_max: Number | None = None
+    aspect: float = Field(1, ge=0.1, le=10, description="Width over height of the default range.")
+
+
+def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Recording] = ()) -> View:
+    """The default range covers the path. `paths` has the shadow of this run, then of each other run of its shape."""
+    readable_steps, readable = recording.path(PATH_POINTS, readable=True)
+    step = recording.checked(request.step)
+    weights, objective = recording.weights_at(step), recording.learner.objective_at(step)
+    require(objective.size > 1, "plane", "a model with one weight has no surface: ask for a cut")
+    key = ("plane", request.plane, request.i, request.j, request.seed, step)
+    plane = recording.remember(key, lambda: _plane(request, objective, weights, readable))
+
+    alike = [other for other in others if np.array_equal(other.learner.model.layers, recording.learner.model.layers)]
+    landmarks = [readable, weights[None], *(other.path(PATH_POINTS, readable=True)[1] for other in alike)]
+    if objective.quadratic:
+        landmarks.append(objective.quadratic.optimum[None])
+    ranges = _ranges(request, plane.project(np.vstack(landmarks))[0])
+    x, y = (np.linspace(*limits, _resolution(request, objective)) for limits in ranges)
+    return {
+        "step": step,
+        "readable_until": readable_steps[-1],
+        "x": x,
+        "y": y,
+        "z": slices.surface(objective, plane, x, y),
+        "origin": plane.origin,
+        "u": plane.directions[0],
+        "v": plane.directions[1],
+        "variance_explained": plane.variance_explained(readable),
+        "paths": [
+            _shadow(run, plane, objective if run is recording else None) if run in (recording, *alike) else None
+            for run in (recording, *others)
+        ],
+    }
+
+
+def _plane(request: SurfaceRequest, objective: Objective, weights: Floats, path: Floats) -> Plane:
+    match request.plane:
+        case "weights":
+            return planes.of_two_weights(weights, request.i, request.j)
+        case "pca":
+            return planes.of_principal_components(weights, path)
+        case "random":
+            return planes.of_random_directions(objective, weights, request.seed)
+        case "hessian":
+            return planes.of_steepest_curvature(objective, weights)
+
+
+def _ranges(request: SurfaceRequest, places: Floats) -> list[tuple[float, float]]:
+    low, high, shape = places.min(axis=0), places.max(axis=0), np.array([request.aspect, 1])
+    least = 1.0 if request.plane == "random" else 0.5
+    half = max(0.65 * np.max((high - low) / shape), least / shape.min(), 1e-9 * abs(places).max()) * shape
+    given = {"x": (request.x_min, request.x_max), "y": (request.y_min, request.y_max)}
+    ranges = []
+    for (name, (first, last)), middle, reach in zip(given.items(), (low + high) / 2, half, strict=True):
+        ranges.append((middle - reach if first is None else first, middle + reach if last is None else last))
+        ordered = first is last is None or ranges[-1][0] < ranges[-1][1]
+        require(ordered, f"{name}_max", f"expected a value above {name}_min, which is {ranges[-1][0]:g}")
+    return ranges
+
+
+def _resolution(request: SurfaceRequest, objective: Objective) -> int:
+    def affordable(effort: float) -> int:
+        return max(2, int(np.sqrt(effort / (1 if objective.quadratic else objective.effort))))
+
+    most = affordable(request.budget_ms * 1e6 if request.budget_ms else MOST_EFFORT)
+    if request.resolution is None or request.budget_ms:
+        return min(request.resolution or USUAL_RESOLUTION, most)
+    require(request.resolution <= most, "resolution", f"for a model and data of this size, expected at most {most}")
+    return request.resolution
+
+
+def _shadow(recording: Recording, plane: Plane, objective: Objective | None) -> View:
+    """A projection flatters a path, so say how far off the plane it is, and what the surface shows in its place."""
+    steps, path = recording.path(int(np.clip(30e6 / recording.learner.observe_effort, 12, PATH_POINTS)))
+    places, distances = plane.project(path)
+    frames, metrics = np.searchsorted(recording.log.steps, steps), recording.log.metrics
+    return {
+        "step": steps,
+        "x": places[:, 0],
+        "y": places[:, 1],
+        "distance": distances,
+        "true_value": metrics["train_loss"][frames] + metrics["penalty"][frames],
+        "surface_value": slices.heights(objective, plane, places) if objective else None,
+    }
+
+
+class CutRequest(Part):
+    along: Literal["weight", "axis", "gradient", "update"] = Field(
+        "gradient", description="A weight, an eigenvector of the Hessian, downhill, or the next update."
+    )
+    index: int = Field(0, ge=0, description="Which weight or eigenvector.")
+    direction: list[Number] | None = Field(None, fail_fast=True, description="Any vector, in place of `along`.")
+    step: Step = None
+    t_min: Number = -2
+    t_max: Number = 2
+    resolution: int = Field(101, ge=2, le=2001)
+
+
+def cut(recording: Recording, request: CutRequest) -> View:
+    """z[k] is the value at origin + t[k]·direction."""
+    step = recording.checked(request.step)
+    weights, objective = recording.weights_at(step), recording.learner.objective_at(step)
+    most = max(2, int(MOST_EFFORT / objective.effort))
+    require(request.resolution <= most, "resolution", f"for a model and data of this size, expected at most {most}")
+    direction, t = (
+        _direction(recording, request, step, weights),
+        np.linspace(request.t_min, request.t_max, request.resolution),
+    )
+    slope, curvature = slices.parabola(objective, weights, direction)
+    z = slices.cut(objective, weights, direction, t)
+    return {
+        "step": step,
+        "t": t,
+        "z": z,
+        "origin": weights,
+        "direction": direction,
+        "slope": slope,
+        "curvature": curvature,
+    }
+
+
+def _direction(recording: Recording, request: CutRequest, step: int, weights: Floats) -> Floats:
+    objective, size = recording.learner.objective_at(step), len(weights)
+    if request.direction is not None:
+        require(len(request.direction) == size, "direction", f"expected {size} numbers, one for each weight")
+        return np.array(request.direction)
+    if request.along == "gradient":
+        return -objective.gradient(weights)
+    if request.along == "update":
+        return recording.learner.update_at(step, weights)
+    axes = spectrum(objective, weights).axes if request.along == "axis" else None
+    count = size if axes is None else len(axes)
+    require(request.index < count, "index", f"expected an index from 0 to {count - 1}")
+    return np.eye(1, size, request.index)[0] if axes is None else axes[request.index]
+
+
+def line_between(first: Recording, second: Recording) -> View:
+    """The first run's objective on the straight line from its last weights (t = 0) to the second's (t = 1)."""
+    alike = np.array_equal(first.learner.model.layers, second.learner.model.layers)
+    require(alike, "runs", "expected two runs with the same layers")
+    objective, start = first.learner.objective_at(first.last_step), first.state.frame_weights
+    t = np.linspace(-0.25, 1.25, 1 + 6 * int(np.clip(MOST_EFFORT / 100 / objective.effort, 1, 20)))
+    direction = second.state.frame_weights - start
+    return {"t": t, "z": slices.cut(objective, start, direction, t), "distance": np.linalg.norm(direction)}
+
+
+def curvature(recording: Recording, step: int | None) -> View:
+    step = recording.checked(step)
+    learner, objective = recording.learner, recording.learner.objective_at(step)
+    found = spectrum(objective, recording.weights_at(step))
+    return {
+        "step": step,
+        "eigenvalues": found.eigenvalues,
+        "axes": found.axes if objective.size <= 10_000 else None,
+        "rows": learner.rows if objective.quadratic else objective.curvature_rows,
+        "condition_number": found.condition_number,
+        "max_stable_rate": found.max_stable_rate,
+        "method_stable_rate": stable_rate(learner, step),
+        "loss_scale": objective.scale,
+        "optimum": _optimum(recording, objective.quadratic.optimum) if objective.quadratic else None,
+    }
+
+
+def _optimum(recording: Recording, weights: Floats) -> View:
+    data, model = recording.learner.data, recording.learner.model
+    W, b = parameters(model.layers[0], weights)
+    slopes, intercepts = data.input_scaling.pull_back(W, b if len(b) else np.zeros(len(W)))
+    rows = np.column_stack([slopes * data.target_scaling.deviation[:, None], data.target_scaling.undo(intercepts)])
+    return {
+        "weights": weights,
+        "train_loss": data.loss_scale * model.measure(data.training, weights[None])[0][0],
+        "coefficients": rows[0] if len(rows) == 1 else rows,
+    }

@@ -1,0 +1,135 @@
+"""What a network computes, over its input space. Pictures come as bytes: 0 is −scale and 255 is +scale."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.input_space import evenly, principal_axes
+from engine.network.layout import parameters, rows_of
+from engine.recording import OpenStep, Recording
+from engine.views import View
+from engine.views.focus import Focus
+
+CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 64, 20
+NARROW = 16  # units, up to which a layer is drawn unit by unit
+MATRIX_SIDE = 64
+
+
+def picture(values: Floats, scale: float | None = None) -> View:
+    scale = scale or float(np.nan_to_num(abs(values), posinf=0).max(initial=0)) or 1.0
+    levels = np.nan_to_num(127.5 + 127.5 * values / scale, nan=127.5).clip(0, 255).round().astype(np.uint8)
+    return {"shape": values.shape, "scale": scale, "levels": levels.tobytes()}
+
+
+def _plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
+    inputs = recording.experiment.table.x.shape[1]
+    return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes or ())
+
+
+def _leanings(recording: Recording, sums: Floats) -> Floats:
+    """How much each class is believed in, a row each. The rows add up to 1."""
+    if len(sums) == 1:
+        sums = np.vstack([np.zeros_like(sums), sums * (2 if recording.experiment.spec.model.output == "tanh" else 1)])
+    odds = np.exp(sums - sums.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+def _predict(recording: Recording, inputs: Floats, weights: Floats) -> Floats:
+    """The first output in the data's own units; for classes, the belief in the last one."""
+    model, data = recording.learner.model, recording.learner.data
+    sums, outputs = model.activities(inputs, weights, model.output_rows)
+    return _leanings(recording, sums)[-1] if data.table.classes else data.target_scaling.undo(outputs.T)[:, 0]
+
+
+def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
+    """The prediction for each shown row, and along one input, with the share of each unit of the last hidden layer."""
+    model, space = recording.learner.model, recording.input_space
+    ranges, line = space.grid((min(focus.input, space.x.shape[1] - 1),), CURVE_POINTS)
+    shares = np.zeros((0, CURVE_POINTS))
+    if len(model.layers) > 1 and not space.data.table.classes:
+        below = model.activities(line, opened.weights, rows_of(model.layers[-1])[0])[1]
+        outgoing = parameters(model.layers[-1], opened.weights)[0][0] * space.data.target_scaling.deviation[0]
+        shares = (outgoing[:, None] * below)[: 2 * NARROW]
+    return {
+        "range": ranges[0],
+        "curve": _predict(recording, line, opened.weights).astype(np.float32),
+        "shares": shares.astype(np.float32),
+        "predictions": _predict(recording, space.encoded, opened.weights),
+    }
+
+
+def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
+    """The output over a plane. With more than two classes: the winner, and its lead over the runner-up."""
+    model, space, axes = recording.learner.model, recording.input_space, _plane_axes(recording, focus)
+    if len(axes) == 1:
+        return None
+    side, table = DECISION_SIDE, space.data.table
+    ranges, grid = space.grid(axes, side)
+    if len(table.classes or ()) > 2:
+        leanings = _leanings(recording, model.activities(grid, opened.weights, model.output_rows)[0])
+        second, first = np.partition(leanings, -2, axis=0)[-2:]
+        winners = leanings.argmax(axis=0).astype(np.uint8).tobytes()
+        return {"ranges": ranges, "values": picture((first - second).reshape(side, side), 1), "winners": winners}
+    low, high = (0, 1) if table.classes else (table.y[space.shown, 0].min(), table.y[space.shown, 0].max())
+    values = _predict(recording, grid, opened.weights).reshape(side, side)
+    return {
+        "ranges": ranges,
+        "values": picture(values - (low + high) / 2, (high - low) / 2),
+        "middle": (low + high) / 2,
+    }
+
+
+def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
+    """Each layer's weights, and a small picture of what each input and unit of a narrow layer computes."""
+    model, axes = recording.learner.model, _plane_axes(recording, focus)
+    _, grid = recording.input_space.grid(axes, UNIT_SIDE)
+    activities = model.activities(grid, opened.weights, slice(None))[1].reshape(
+        model.inputs + model.units, -1, UNIT_SIDE
+    )
+    gradient = recording.learner.objective_at(opened.step).gradient(opened.weights) if focus.gradients else None
+
+    def units(rows: slice) -> View | None:
+        shown = activities[rows]
+        if len(shown) > NARROW:
+            return None
+        sizes = abs(shown).max(axis=(1, 2), keepdims=True)
+        return picture(shown / np.maximum(sizes, 1), 1)
+
+    def connections(W: Floats, b: Floats) -> View:
+        if max(W.shape) <= NARROW:
+            return {"matrix": W, "biases": b}
+        rows, columns = (evenly(np.arange(count), MATRIX_SIDE) for count in W.shape)
+        return {"picture": picture(W[np.ix_(rows, columns)]), "biases": b[:NARROW]}
+
+    layers = [
+        {
+            "weights": connections(*parameters(layer, opened.weights)),
+            "gradients": None if gradient is None else connections(*parameters(layer, gradient)),
+            "units": units(rows_of(layer)[1]),
+        }
+        for layer in model.layers
+    ]
+    return {"inputs": units(slice(model.inputs)), "layers": layers}
+
+
+def hidden(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
+    """The shown rows as one hidden layer sees them.
+
+    Past two units, along the principal components that the activities have at the run's end, so the view holds still.
+    """
+    model, inputs = recording.learner.model, recording.input_space.encoded
+    if len(model.layers) == 1:
+        return None
+    depth = min(focus.hidden_layer, len(model.layers) - 2)
+    own = rows_of(model.layers[depth])[1]
+
+    def frame() -> tuple[Floats, Floats, Floats]:
+        final = np.nan_to_num(model.activities(inputs, recording.path(2, readable=True)[1][-1], own)[1].T)
+        direct = final.shape[1] <= 2
+        centre = np.zeros(final.shape[1]) if direct else final.mean(axis=0)
+        axes = np.eye(2, final.shape[1]) if direct else principal_axes(final - centre)
+        places = (final - centre) @ axes.T
+        return centre, axes, np.column_stack([places.min(axis=0), places.max(axis=0)])
+
+    centre, axes, ranges = recording.remember(("hidden", depth), frame)
+    points = (model.activities(inputs, opened.weights, own)[1].T - centre) @ axes.T
+    return {"layer": depth, "ranges": ranges, "points": points.T.astype(np.float32)}

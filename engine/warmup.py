@@ -1,0 +1,19 @@
+"""Compile every kernel, or load it from the disk cache, before anybody waits for it."""
+
+from engine.compiled.jit import CACHE_FOLDER
+from engine.experiment import prepare
+from engine.recording import record
+from engine.spec.run import RunSpec
+
+
+def is_cached() -> bool:
+    return any(CACHE_FOLDER.rglob("*.nbi"))
+
+
+def warm_up() -> None:
+    """Shapes are data to the kernels, so one small network compiles them for all."""
+    spec = {"model": {"hidden": [16, 16]}, "optimizer": {"learning_rate": 0.01}, "stop": {"steps": 1}}
+    recording = record(prepare(RunSpec.model_validate(spec)), 1e6)
+    objective, weights = recording.learner.objective_at(0), recording.weights_at(0)
+    objective.hessian_product(weights)
+    recording.learner.batch_at(0)
