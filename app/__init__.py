@@ -1,0 +1,1 @@
+"""The server, its store and the command line."""

@@ -1,0 +1,44 @@
+"""Where pictures get their runs from: the store, or a preview that is trained on the spot and never stored."""
+
+import threading
+from hashlib import sha256
+
+from cachetools import LRUCache
+
+from app.store import runs
+from app.store.database import Database
+from engine.experiment import prepare
+from engine.recording import Recording, record
+from engine.spec.run import RunSpec
+
+PREVIEW_EFFORT = 60e6  # nanoseconds of training; what is left of a run after that needs the background
+CACHE_BYTES = 192 * 2**20
+
+
+def _size(recording: Recording) -> int:
+    """Generous, because a recording gathers grids and planes as it is looked at."""
+    return min(CACHE_BYTES, 2**21 + recording.experiment.nbytes + 2 * recording.snapshots.nbytes)
+
+
+class Recordings:
+    """Its methods block, so call them from a thread."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._cache: LRUCache[str, Recording] = LRUCache(CACHE_BYTES, _size)
+        self._lock = threading.Lock()
+
+    def of(self, run: str | RunSpec) -> Recording:
+        key = f"run {run}" if isinstance(run, str) else sha256(run.model_dump_json().encode()).hexdigest()
+        with self._lock:
+            known = self._cache.get(key)
+        recording = self._stored(run, known) if isinstance(run, str) else known or record(prepare(run), PREVIEW_EFFORT)
+        with self._lock:
+            self._cache[key] = recording
+        return recording
+
+    def _stored(self, run_id: str, known: Recording | None) -> Recording:
+        row = self.database.transact(runs.get, run_id)
+        if known and (known.last_step, known.state.stop_reason) == (row.step, row.stop_reason):
+            return known
+        return self.database.transact(runs.get_recording, run_id, known.experiment if known else None)

@@ -1,0 +1,58 @@
+"""Scripts and styles. Plotly and Swagger UI come out of their Python packages, so no other origin is ever asked."""
+
+import gzip
+import mimetypes
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import FastAPI, Header, HTTPException, Response
+from fastapi.staticfiles import StaticFiles
+
+from app.settings import ASSETS
+
+VENDORED = {
+    "plotly.js": ("plotly", "plotly/package_data/plotly.min.js"),
+    "swagger.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
+    "swagger.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
+}
+
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse modules.
+
+
+@cache
+def vendor_url(name: str) -> str:
+    """It holds the version, so it can be cached for good."""
+    return f"/vendor/{distribution(VENDORED[name][0]).version}/{name}"
+
+
+@cache
+def module_urls() -> list[str]:
+    """Named in the page's head, so that the browser fetches them together instead of import by import."""
+    return sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").glob("*/**/*.js"))
+
+
+def _content(name: str) -> bytes:
+    package, path = VENDORED[name]
+    return Path(str(distribution(package).locate_file(path))).read_bytes()
+
+
+@cache
+def compressed(name: str) -> bytes:
+    return gzip.compress(_content(name), 6)
+
+
+def install(app: FastAPI) -> None:
+    @app.get("/vendor/{version}/{name}", include_in_schema=False)
+    def _(version: str, name: str, accept_encoding: Annotated[str, Header()] = "") -> Response:
+        if name not in VENDORED:
+            raise HTTPException(404)
+        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+        if "gzip" in accept_encoding:
+            return Response(
+                compressed(name), 200, {**headers, "Content-Encoding": "gzip"}, mimetypes.guess_type(name)[0]
+            )
+        return Response(_content(name), 200, headers, mimetypes.guess_type(name)[0])
+
+    app.mount("/static", StaticFiles(directory=ASSETS / "static"))

@@ -1,0 +1,50 @@
+"""The HTML pages. Their scripts fetch everything else from the API."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.templating import Jinja2Templates
+
+from app.callers import cookie_token, set_cookie
+from app.routes.assets import module_urls, vendor_url
+from app.services import ServicesDep
+from app.settings import ASSETS
+from app.store import runs, shares
+
+router = APIRouter(include_in_schema=False)
+templates = Jinja2Templates(ASSETS / "templates")
+templates.env.globals.update(vendor_url=vendor_url, module_urls=module_urls)
+
+
+def _page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
+    response = templates.TemplateResponse(request, name, context, status)
+    if token := cookie_token(request):
+        set_cookie(request, response, token)
+    return response
+
+
+def missing_page(request: Request, message: str) -> Response:
+    return _page(request, "missing.html", 404, message=message)
+
+
+@router.get("/")
+async def playground(request: Request) -> Response:
+    return _page(request, "playground.html")
+
+
+@router.get("/r/{run_id}")
+async def saved_run(run_id: str, request: Request, services: ServicesDep, view: str | None = None) -> Response:
+    """A share outlives any one of its runs, so it is the first run left that must exist."""
+    run_ids = (await services.database.read(shares.read, view))["runs"] if view else []
+    row = await services.database.read(runs.get, run_ids[0] if run_ids else run_id)
+    return _page(request, "playground.html", title=row.title)
+
+
+@router.get("/runs")
+async def my_runs(request: Request) -> Response:
+    return _page(request, "runs.html")
+
+
+@router.get("/docs")
+async def api_reference(request: Request) -> Response:
+    return _page(request, "docs.html")

@@ -1,0 +1,117 @@
+"""The playground's pictures. Each takes a stored run's id, or a spec, which is trained briefly and never stored."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import Discriminator, Field, Tag
+
+from app.encoding import frame_columns
+from app.routes.answers import json_answer
+from app.services import Services, ServicesDep
+from app.settings import MAX_COMPARED
+from engine.recording import Recording
+from engine.spec.fields import Part
+from engine.spec.run import RunSpec
+from engine.views import View, history, landscape
+from engine.views.moments import MomentRequest, moments
+from engine.views.overview import overview
+
+router = APIRouter(prefix="/preview", tags=["Previews"])
+
+RunReference = Annotated[
+    Annotated[str, Field(max_length=64), Tag("id")] | Annotated[RunSpec, Tag("spec")],
+    Discriminator(lambda run: "id" if isinstance(run, str) else "spec"),
+]
+
+
+class OneRun(Part):
+    run: RunReference
+
+
+class SomeRuns(Part):
+    runs: list[RunReference] = Field(min_length=1, max_length=MAX_COMPARED)
+
+
+class Preview(SomeRuns):
+    selected: int = Field(0, ge=0, description="The run that `moment` is about.")
+    moment: MomentRequest | None = Field(None, description="Its first step, or the run's last if that is earlier.")
+
+
+class Moments(OneRun, MomentRequest):
+    pass
+
+
+class Surface(SomeRuns, landscape.SurfaceRequest):
+    pass
+
+
+class Curvature(OneRun):
+    step: landscape.Step = None
+
+
+class TwoRuns(Part):
+    runs: list[RunReference] = Field(min_length=2, max_length=2)
+
+
+async def _look(services: Services, runs: list[Any], view: Callable[..., Any]) -> Response:
+    return await services.compute(lambda: json_answer(view(*map(services.recordings.of, runs))))
+
+
+@router.post("")
+async def preview_runs(body: Preview, services: ServicesDep) -> Response:
+    """Each run's data, geometry and frames. A `stop_reason` of null means that it has further to go."""
+
+    def item(recording: Recording) -> View:
+        about = overview(recording)
+        frames = frame_columns(recording.log, about["start"] is not None and len(about["layers"]) == 1)
+        return {"about": about, "frames": frames, "stop_reason": recording.state.stop_reason}
+
+    def view(*recordings: Recording) -> View:
+        chosen, moment = recordings[min(body.selected, len(recordings) - 1)], None
+        if body.moment:
+            steps = [min(body.moment.steps[0], chosen.last_step)]
+            [moment] = moments(chosen, body.moment.model_copy(update={"steps": steps}))
+        return {"items": [item(recording) for recording in recordings], "moment": moment}
+
+    return await _look(services, body.runs, view)
+
+
+@router.post("/moments")
+async def preview_moments(body: Moments, services: ServicesDep) -> Response:
+    """The chosen parts of a run at some steps. Later steps are left out if they would take long."""
+    return await _look(services, [body.run], lambda recording: {"items": moments(recording, body)})
+
+
+@router.post("/surface")
+async def preview_surface(body: Surface, services: ServicesDep) -> Response:
+    """The first run's surface, with all the runs' paths on it, and without the plane's long vectors."""
+
+    def view(first: Recording, *others: Recording) -> View:
+        surface = landscape.surface(first, body, others)
+        return {name: value for name, value in surface.items() if name not in ("origin", "u", "v")}
+
+    return await _look(services, body.runs, view)
+
+
+@router.post("/line")
+async def preview_line(body: TwoRuns, services: ServicesDep) -> Response:
+    """The first run's loss plus penalty on the straight line from its last weights to the second's."""
+    return await _look(services, body.runs, landscape.line_between)
+
+
+@router.post("/curvature")
+async def preview_curvature(body: Curvature, services: ServicesDep) -> Response:
+    return await _look(
+        services, [body.run], lambda recording: {**landscape.curvature(recording, body.step), "axes": None}
+    )
+
+
+@router.post("/layers")
+async def preview_layers(body: OneRun, services: ServicesDep) -> Response:
+    return await _look(services, [body.run], history.layer_history)
+
+
+@router.post("/sharpness")
+async def preview_sharpness(body: OneRun, services: ServicesDep) -> Response:
+    return await _look(services, [body.run], history.sharpness_history)

@@ -1,0 +1,59 @@
+"""What the server is doing, and what it offers."""
+
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from app.routes.answers import json_answer
+from app.services import ServicesDep
+from engine.data.catalog import DATA_SETS, DataSet
+from engine.data.input_space import evenly
+from engine.defaults import OUTPUTS_FOR
+from engine.network.activations import Activation
+from engine.spec.run import RunSpec
+
+router = APIRouter(tags=["Server"])
+
+
+class Health(BaseModel):
+    status: Literal["warming", "ready"]
+
+
+@router.get("/health")
+async def read_health(services: ServicesDep) -> Health:
+    """`warming` while the engine compiles. Requests that need it wait until it is `ready`."""
+    return Health(status="ready" if services.supervisor.ready.is_set() else "warming")
+
+
+@router.get("/catalog")
+def read_catalog() -> Response:
+    """The built-in data sets, the activations, and the spec's JSON schema. The page builds its controls from these."""
+    return json_answer(catalog())
+
+
+@cache
+def catalog() -> dict[str, Any]:
+    return {
+        "data_sets": {name: _describe(data_set) for name, data_set in DATA_SETS.items()},
+        "activations": list(Activation.__members__),
+        "outputs": OUTPUTS_FOR,
+        "schema": RunSpec.model_json_schema(),
+    }
+
+
+def _describe(data_set: DataSet) -> dict[str, Any]:
+    table = data_set.make(0, **data_set.knobs)
+    rows = evenly(np.arange(len(table.x)), 141)
+    return {
+        "title": data_set.title,
+        "credit": data_set.credit,
+        "knobs": data_set.knobs,
+        "preparation": data_set.preparation,
+        "inputs": table.x.shape[1],
+        "classes": len(table.classes or ()),
+        "sample": {"x": table.x[rows, -2:].round(2).tolist(), "y": table.y[rows, 0].round(2).tolist()},
+        "image": table.x[3].reshape(data_set.image).tolist() if data_set.image else None,
+    }

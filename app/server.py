@@ -1,0 +1,43 @@
+"""The FastAPI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from app import errors
+from app.guards import Guards
+from app.routes import assets, events, inspection, pages, previews, runs, shares, system
+from app.services import Services
+from app.settings import MAX_BODY_BYTES
+
+
+def create_app(services: Services) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        supervising = asyncio.create_task(services.supervisor.serve())
+        compressing = asyncio.create_task(asyncio.to_thread(assets.compressed, "plotly.js"))
+        yield
+        supervising.cancel()
+        await asyncio.wait([supervising, compressing])
+
+    app = FastAPI(
+        title="Ravine",
+        summary="Train small neural networks, and look at their error surfaces.",
+        version=version("ravine"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.services = services
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(Guards, settings=services.settings)
+    errors.install(app)
+    for module in (runs, events, inspection, previews, shares, system):
+        app.include_router(module.router, prefix="/api/v1")
+    app.include_router(pages.router)
+    assets.install(app)
+    return app

@@ -1,0 +1,59 @@
+"""The long-lived parts of a server, as the routes get them."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import numpy as np
+from fastapi import Depends, Request
+from sqlalchemy import Connection
+
+from app.recordings import Recordings
+from app.settings import Settings
+from app.store import owners, runs
+from app.store.database import Database
+from app.work.supervisor import Supervisor
+from engine.experiment import Experiment, prepare
+from engine.spec.run import RunSpec
+from engine.training import Slice, begin
+
+Result = TypeVar("Result")
+
+
+class Services:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings, self.database = settings, database
+        self.supervisor = Supervisor(database, settings.workers)
+        self.recordings = Recordings(database)
+
+    async def compute(self, work: Callable[[], Result]) -> Result:
+        """Use the engine from a thread. Overflow is no accident there: it becomes null, or a diverged run."""
+        await self.supervisor.ready.wait()
+        return await asyncio.to_thread(np.errstate(all="ignore")(work))
+
+    async def start_runs(
+        self, owner: str, specs: list[RunSpec], saved: bool = True, parent_id: str | None = None
+    ) -> list[str]:
+        """All of them or, if one is refused, none. Once this returns they are on the disk."""
+        begun = await self.compute(lambda: [_begin(spec) for spec in specs])
+
+        def add(connection: Connection) -> list[str]:
+            owners.register(connection, owner)
+            return [runs.add(connection, owner, experiment, first, saved, parent_id) for experiment, first in begun]
+
+        run_ids = await self.database.write(add)
+        for run_id, (experiment, first) in zip(run_ids, begun, strict=True):
+            self.supervisor.start(run_id, (experiment, first.state))
+        return run_ids
+
+
+def _begin(spec: RunSpec) -> tuple[Experiment, Slice]:
+    experiment = prepare(spec)
+    return experiment, begin(experiment)
+
+
+async def _services(request: Request) -> Services:
+    return request.app.state.services
+
+
+ServicesDep = Annotated[Services, Depends(_services)]

@@ -1,0 +1,1 @@
+"""Saved runs, in one SQLite file. docs/architecture.md describes the format."""

@@ -1,0 +1,82 @@
+"""A run's large parts, to and from their rows: what it started from, its checkpoint and its log."""
+
+from hashlib import sha256
+
+import numpy as np
+import orjson
+from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy.dialects.sqlite import insert
+
+from app.encoding import pack, to_json, unpack
+from app.store.schema import checkpoints, chunks, origins, tables
+from engine.data.table import Table
+from engine.experiment import Experiment
+from engine.learners.learner import Position
+from engine.log import Log
+from engine.spec.run import RunSpec
+from engine.training import Slice, State
+
+METRIC = "metrics."
+
+
+def add_origin(connection: Connection, run_id: str, experiment: Experiment) -> None:
+    table = experiment.table
+    labels, rows = {"names": table.names, "classes": table.classes}, pack({"x": table.x, "y": table.y})
+    table_id = sha256(to_json(labels) + rows).hexdigest()
+    connection.execute(insert(tables).on_conflict_do_nothing(), {"id": table_id, "labels": labels, "arrays": rows})
+    drawn = pack({"parts": experiment.parts.astype(np.uint8), "start": experiment.start})
+    spec = experiment.spec.model_dump_json().encode()
+    connection.execute(origins.insert(), {"run_id": run_id, "table_id": table_id, "spec": spec, "arrays": drawn})
+
+
+def read_spec(connection: Connection, run_id: str) -> bytes:
+    return connection.execute(select(origins.c.spec).where(origins.c.run_id == run_id)).scalar_one()
+
+
+def retitle_spec(connection: Connection, run_id: str, title: str) -> None:
+    spec = to_json({**orjson.loads(read_spec(connection, run_id)), "title": title})
+    connection.execute(origins.update().where(origins.c.run_id == run_id), {"spec": spec})
+
+
+def read_experiment(connection: Connection, run_id: str) -> Experiment:
+    query = select(origins.c.spec, origins.c.arrays, tables.c.labels, tables.c.arrays).join(tables)
+    spec, drawn, labels, rows = connection.execute(query.where(origins.c.run_id == run_id)).one()
+    arrays = unpack(drawn) | unpack(rows)
+    table = Table(arrays["x"], arrays["y"], labels["names"], labels["classes"])
+    return Experiment(RunSpec.model_validate_json(spec), table, arrays["parts"].astype(np.int64), arrays["start"])
+
+
+def drop_unused_tables(connection: Connection) -> None:
+    connection.execute(delete(tables).where(~exists().where(origins.c.table_id == tables.c.id)))
+
+
+def add_slice(connection: Connection, run_id: str, part: Slice) -> None:
+    state, position, log = part.state, part.state.position, part.log
+    arrays = {
+        "steps": np.array([position.step, state.frame_step]),
+        "weights": position.weights,
+        "memory": position.memory,
+    }
+    if state.frame_step != position.step:
+        arrays["frame_weights"] = state.frame_weights
+    connection.execute(checkpoints.insert().prefix_with("OR REPLACE"), {"run_id": run_id, "arrays": pack(arrays)})
+    if log:
+        arrays = {"steps": log.steps, "snapshot_steps": log.snapshot_steps, "snapshots": log.snapshots}
+        arrays |= {METRIC + name: column for name, column in log.metrics.items()}
+        connection.execute(chunks.insert(), {"run_id": run_id, "last_step": int(log.steps[-1]), "arrays": pack(arrays)})
+
+
+def read_state(connection: Connection, run_id: str, stop_reason: str | None = None) -> State:
+    arrays = unpack(connection.execute(select(checkpoints.c.arrays).where(checkpoints.c.run_id == run_id)).scalar_one())
+    step, frame_step = arrays["steps"].tolist()
+    position = Position(step, arrays["weights"], arrays["memory"])
+    return State(position, frame_step, arrays.get("frame_weights", position.weights), stop_reason)
+
+
+def read_log(connection: Connection, run_id: str, after: int = -1) -> Log | None:
+    query = select(chunks.c.arrays).where(chunks.c.run_id == run_id, chunks.c.last_step > after)
+    parts = []
+    for arrays in map(unpack, connection.execute(query.order_by(chunks.c.last_step)).scalars()):
+        metrics = {name.removeprefix(METRIC): arrays[name] for name in sorted(arrays) if name.startswith(METRIC)}
+        parts.append(Log(arrays["steps"], metrics, arrays["snapshot_steps"], arrays["snapshots"]))
+    return Log.join(parts).after(after) if parts else None

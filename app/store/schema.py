@@ -1,0 +1,69 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _of_run() -> Column[str]:
+    return Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
+
+
+owners = Table("owners", metadata, Column("id", Text, primary_key=True))  # the SHA-256 of a token
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("run_ids", JSON, nullable=False),
+    Column("view", JSON, nullable=False),
+)
+
+# What lists show. It is rewritten after every slice, so everything large lies in other tables.
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, ForeignKey("owners.id"), nullable=False),
+    Column("created_at", Float, nullable=False),
+    Column("saved", Boolean, nullable=False),
+    Column("parent_id", Text),
+    Column("share_id", Text),
+    Column("title", Text, nullable=False),
+    Column("engine_version", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("stop_reason", Text),
+    Column("error", Text),
+    Column("step", Integer, nullable=False),
+    Column("planned_steps", Integer, nullable=False),
+    Column("metrics", JSON, nullable=False),
+    Index("runs_by_owner", "owner", "created_at"),
+)
+
+# Rows of data, named by their SHA-256, so that runs on the same data share them.
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("labels", JSON, nullable=False),
+    Column("arrays", LargeBinary, nullable=False),
+)
+
+origins = Table(
+    "origins",
+    metadata,
+    _of_run(),
+    Column("table_id", Text, ForeignKey("tables.id"), nullable=False, index=True),
+    Column("spec", LargeBinary, nullable=False),
+    Column("arrays", LargeBinary, nullable=False),
+)
+
+checkpoints = Table("checkpoints", metadata, _of_run(), Column("arrays", LargeBinary, nullable=False))
+
+chunks = Table(
+    "chunks",
+    metadata,
+    _of_run(),
+    Column("last_step", Integer, primary_key=True),
+    Column("arrays", LargeBinary, nullable=False),
+)
