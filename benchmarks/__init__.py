@@ -1,0 +1,1 @@
+"""Speed, measured through the interfaces that users call. Run `python -m benchmarks [name …]`."""

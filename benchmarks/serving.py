@@ -1,0 +1,107 @@
+"""A real `ravine serve` process on loopback, for benchmarks and tests."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import httpx
+
+RAVINE = Path(sys.executable).with_name("ravine")
+PATIENCE = 120  # seconds; a first start compiles the engine
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def plain_environment() -> dict[str, str]:
+    """This process's variables, without any that would set Ravine's options."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("RAVINE_")}
+
+
+class Server:
+    """Without a `data_dir` it uses a temporary one, which is removed when the `with` block ends."""
+
+    def __init__(
+        self,
+        data_dir: Path | None = None,
+        options: Sequence[str] = (),
+        env: Mapping[str, str] | None = None,
+        command: Sequence[str | Path] = (RAVINE, "serve"),
+    ) -> None:
+        self._scratch = Path(tempfile.mkdtemp(prefix="ravine-"))
+        self.data_dir = data_dir or self._scratch / "data"
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*command, *options]
+        settings = {"RAVINE_PORT": str(self.port), "RAVINE_DATA_DIR": str(self.data_dir), "RAVINE_NO_BROWSER": "1"}
+        self._env = plain_environment() | settings | dict(env or {})
+        self.process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def pid(self) -> int:
+        assert self.process, "the server has not been started"
+        return self.process.pid
+
+    @property
+    def output(self) -> str:
+        """All that it has printed, over every start."""
+        return (self._scratch / "output").read_text("utf-8")
+
+    def start(self, until: Sequence[str] = ("ready",)) -> Self:
+        """Returns once /health gives one of these statuses."""
+        with (self._scratch / "output").open("ab") as output:
+            self.process = subprocess.Popen(
+                self._command, env=self._env, cwd=self._scratch, stdout=output, stderr=output, start_new_session=True
+            )
+        deadline = time.monotonic() + PATIENCE
+        with httpx.Client(trust_env=False) as client:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                with suppress(httpx.TransportError):
+                    if client.get(f"{self.url}/api/v1/health").json()["status"] in until:
+                        return self
+                time.sleep(0.02)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.output}")
+
+    def kill(self) -> None:
+        """SIGKILL, to the server alone: its workers must notice by themselves."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def stop(self) -> int | None:
+        """Ctrl+C as a terminal sends it, to the server and its workers. Returns the exit status."""
+        if self.process and self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGINT)
+            try:
+                self.process.wait(30)
+            finally:
+                self.kill()
+        return self.process.returncode if self.process else None
+
+    def restart(self) -> Self:
+        """On the same port and folder."""
+        self.stop()
+        return self.start()
+
+    def client(self) -> httpx.Client:
+        """For paths under /api/v1."""
+        return httpx.Client(base_url=f"{self.url}/api/v1", timeout=PATIENCE, trust_env=False)
+
+    def __enter__(self) -> Self:
+        return self if self.process else self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        shutil.rmtree(self._scratch)
