@@ -52,8 +52,9 @@ def cashier_together(seed: int, points: int, noise: float) -> Table:
     return numbers(portions, portions @ PRICES + 100 * noise * _noise(seed, points), MENU)
 
 
-def _two_dimensional(x: Floats, labels: Floats | Flags, seed: int, noise: float) -> Table:
-    return labelled(x + 2 * noise * _noise(seed, *x.shape), [int(label) for label in labels])
+def _two_dimensional(x: Floats, labels: Floats | Flags, seed: int, noise: float, classes: int = 2) -> Table:
+    """Every class exists, even if the points are too few to include one of each."""
+    return labelled(x + 2 * noise * _noise(seed, *x.shape), labels.astype(int).tolist(), classes=range(classes))
 
 
 def circle(seed: int, points: int, noise: float) -> Table:
@@ -82,7 +83,7 @@ def moons(seed: int, points: int, noise: float) -> Table:
 def spiral(seed: int, points: int, noise: float, arms: int) -> Table:
     """The arms lie equally far apart whatever their number, so more arms make fewer turns."""
     labels, along = np.arange(points) % float(arms), 0.06 + 0.94 * _uniform(seed, points)
-    return _two_dimensional(_polar(REACH * along, 2 * np.pi * (3.5 * along + labels) / arms), labels, seed, noise)
+    return _two_dimensional(_polar(REACH * along, 2 * np.pi * (3.5 * along + labels) / arms), labels, seed, noise, arms)
 
 
 def _regression(inputs: int, function: Callable[..., Floats]) -> Callable[[int, int, float], Table]:

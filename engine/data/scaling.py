@@ -19,6 +19,11 @@ class Scaling:
     deviation: Floats
     mixing: Floats | None = None
 
+    @property
+    def offsets(self) -> Floats:
+        """How far each input was shifted, in its new units. None is left once whitening has dropped the noise."""
+        return self.mean / self.deviation if self.mixing is None else np.zeros_like(self.mean)
+
     def apply(self, x: Floats) -> Floats:
         scaled = (x - self.mean) / self.deviation
         return scaled if self.mixing is None else scaled @ self.mixing
@@ -49,6 +54,11 @@ def significant(singular_values: Floats, shape: tuple[int, ...]) -> Flags:
     return singular_values > singular_values[0] * max(*shape, 16) * np.finfo(float).eps
 
 
+def rounding_level(offsets: Floats, varying: Flags) -> float:
+    """The noise in columns of size 1 that once lay this far from zero. Centring cannot give back the lost digits."""
+    return float(16 * np.finfo(float).eps * np.max(abs(offsets), where=varying, initial=1))
+
+
 def fit_inputs(x: Floats, method: str) -> Scaling:
     mean = np.zeros(x.shape[1]) if method == "none" else column_means(x)
     if method in ("none", "center"):
@@ -58,7 +68,7 @@ def fit_inputs(x: Floats, method: str) -> Scaling:
         return standard
     # Of all whitenings, the symmetric one keeps each new input closest to its original.
     _, spreads, axes = np.linalg.svd(standard.apply(x) / np.sqrt(len(x)), full_matrices=False)
-    keep = spreads > 1e-8 * spreads[0]
+    keep = spreads > max(1e-8 * spreads[0], rounding_level(standard.offsets, np.ptp(x, axis=0) > 0))
     return Scaling(mean, standard.deviation, axes[keep].T / spreads[keep] @ axes[keep])
 
 

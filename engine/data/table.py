@@ -31,8 +31,8 @@ def numbers(x: Floats, y: Any, names: list[str] | None = None) -> Table:
     return Table(np.ascontiguousarray(x, dtype=np.float64), targets, names or _names(x.shape[1], "t"))
 
 
-def labelled(x: Floats, labels: Sequence[Any], names: list[str] | None = None) -> Table:
-    classes = sorted(set(labels))
+def labelled(x: Floats, labels: Sequence[Any], names: list[str] | None = None, classes: Sequence[Any] = ()) -> Table:
+    classes = sorted({*labels, *classes})
     index = {label: position for position, label in enumerate(classes)}
     table = numbers(x, [index[label] for label in labels])
     return Table(table.x, table.y, names or _names(x.shape[1], "class"), classes)

@@ -1,5 +1,6 @@
 """The Hessian's eigenvalues say how steep the walls are. Gradient descent is stable below the rate 2/λmax."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from engine.randomness import Stream, generator
 
 WHOLE_UP_TO = 64  # weights, for which every eigenvalue is found
 TOP_FEW = 6
-TOLERANCE = 1e-7
+TOLERANCE, GLANCE = 1e-7, 1e-3
 MAX_PRODUCTS = 120
 
 
@@ -45,26 +46,42 @@ def spectrum(objective: Objective, weights: Floats) -> Spectrum:
 
 
 def top_of_spectrum(objective: Objective, weights: Floats, count: int, tolerance: float = TOLERANCE) -> Spectrum:
-    """Lanczos's method: the Hessian, seen within the span of v, Hv, H²v, …, soon has the same top eigenvalues.
-
-    The start is seeded, so the answer repeats. SciPy's `eigsh` fails on a zero Hessian, which dead units give, and
-    cannot be held to a number of products.
-    """
+    """The largest eigenvalues, from Hessian-vector products alone. The starts are seeded, so the answer repeats."""
     times, random = objective.hessian_product(weights), generator(0, Stream.DIRECTIONS)
-    most = min(objective.size, MAX_PRODUCTS, max(4 * count, 40_000_000 // objective.size))
-    basis, seen = np.empty((most, objective.size)), np.zeros((most, most))
-    rest = np.zeros(objective.size)
+    found = _lanczos(times, random, np.zeros((0, objective.size)), count, tolerance)
+    # One search sees a repeated eigenvalue once, and symmetric starts repeat them, so look at what it left.
+    for _ in range(count - 1 if count < objective.size else 0):
+        bar = found.eigenvalues[-1] + tolerance * abs(found.eigenvalues[0])
+        if not _lanczos(times, random, found.axes, 1, GLANCE).eigenvalues[0] > bar:
+            break
+        missed = _lanczos(times, random, found.axes, 1, tolerance)
+        eigenvalues, axes = np.append(found.eigenvalues, missed.eigenvalues), np.vstack([found.axes, missed.axes])
+        top = np.argsort(-eigenvalues, kind="stable")[:count]
+        found = Spectrum(eigenvalues[top], axes[top], whole=False)
+    return found
+
+
+def _lanczos(
+    times: Callable[[Floats], Floats], random: np.random.Generator, known: Floats, count: int, tolerance: float
+) -> Spectrum:
+    """The Hessian, seen within the span of v, Hv, H²v, …, soon has the same top eigenvalues. `known` axes stay out.
+
+    SciPy's `eigsh` fails on a zero Hessian, which dead units give, and cannot be held to a number of products.
+    """
+    size = known.shape[1]
+    most = min(size - len(known), MAX_PRODUCTS, max(4 * count, 40_000_000 // size))
+    basis, seen, rest = np.empty((most, size)), np.zeros((most, most)), np.zeros(size)
     for k in range(most):
         if not rest.any():
-            rest = _orthogonal_to(basis[:k], random.standard_normal(objective.size))
+            rest = _orthogonal_to(known, _orthogonal_to(basis[:k], random.standard_normal(size)))
         basis[k] = rest / np.linalg.norm(rest)
         image = times(basis[k])
         if not np.isfinite(np.linalg.norm(image)):
-            return _overflowed(count, objective.size)
+            return _overflowed(count, size)
         seen[k, : k + 1] = basis[: k + 1] @ image
-        rest = _orthogonal_to(basis[: k + 1], image)
+        rest = _orthogonal_to(known, _orthogonal_to(basis[: k + 1], image))
         eigenvalues, vectors = np.linalg.eigh(seen[: k + 1, : k + 1])
-        if np.linalg.norm(rest) <= 1e-12 * abs(eigenvalues).max():
+        if np.linalg.norm(rest) <= 1e-12 * np.linalg.norm(image):
             rest[:] = 0
         if k >= count and np.linalg.norm(rest) * abs(vectors[-1, -count:]).max() <= tolerance * abs(eigenvalues[-1]):
             break
@@ -73,6 +90,8 @@ def top_of_spectrum(objective: Objective, weights: Floats, count: int, tolerance
 
 def _orthogonal_to(basis: Floats, vector: Floats) -> Floats:
     """Twice, because rounding leaves a little of the basis behind the first time."""
+    if len(basis) == 0:
+        return vector
     once = vector - basis @ vector @ basis
     return once - basis @ once @ basis
 

@@ -29,6 +29,9 @@ class Objective(Protocol):
 
     def gradient(self, weights: Floats) -> Floats: ...
 
+    def slope(self, weights: Floats, direction: Floats) -> float:
+        """How fast the value rises on setting out in this direction, which a corner does not make ambiguous."""
+
     def hessian_product(self, weights: Floats) -> Callable[[Floats], Floats]:
         """The function v ↦ Hv at these weights."""
 

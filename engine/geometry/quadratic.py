@@ -12,12 +12,13 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.scaling import column_means, root_mean_squares, significant
+from engine.data.scaling import column_means, root_mean_squares, rounding_level, significant
 
 
 class Quadratic:
-    def __init__(self, inputs: Floats, targets: Floats, bias: bool, l2: float) -> None:
+    def __init__(self, inputs: Floats, targets: Floats, offsets: Floats, bias: bool, l2: float) -> None:
         self.inputs, self.targets, self.bias, self.l2 = inputs, targets, bias, l2
+        self.offsets = offsets  # that the inputs had before they were centred
         self.count, self.width = inputs.shape
         self.outputs = targets.shape[1]
         # Every output unit has the same Hessian. places[k] says where unit k's weights and bias lie in the flat vector.
@@ -68,14 +69,17 @@ class Quadratic:
         # With the columns at one size, an input in small units is not mistaken for a missing one.
         sizes = root_mean_squares(x)
         U, s, Vt = np.linalg.svd(x / sizes, full_matrices=False)
-        # Centring cannot give back the digits that an offset took, so the offset sets the level of rounding error.
-        largest = np.sqrt(self.count) * np.max(root_mean_squares(self.inputs) / sizes, where=x.any(axis=0), initial=1)
-        keep = s > max(16 * largest, max(x.shape) * s[0]) * np.finfo(float).eps
+        noise = rounding_level(root_mean_squares(self.inputs + self.offsets) / sizes, x.any(axis=0))
+        keep = significant(s, x.shape) & (s > np.sqrt(self.count) * noise)
         W = t.T @ U[:, keep] / s[keep] @ Vt[keep] / sizes
         if keep.sum() == self.width:
             return W
-        span = np.linalg.qr((Vt[keep] * sizes).T)[0]
-        return W @ span @ span.T
+        # Slide along the valley to its smallest weights, unless the inputs' scales are so far apart that this leaves it.
+        across = Vt[keep] * sizes
+        span = np.linalg.qr(across.T)[0]
+        smallest = W @ span @ span.T
+        stays = np.linalg.norm((smallest - W) @ across.T * s[keep]) <= 1e-9 * np.linalg.norm(t)
+        return smallest if stays else W
 
     def stable_rate(self, batch: int) -> float:
         """A learning rate below this cannot diverge.

@@ -41,4 +41,4 @@ def parabola(objective: Objective, origin: Floats, direction: Floats) -> tuple[f
         curvature = quadratic.hessian_between(direction[None])[0, 0]
     else:
         curvature = direction @ objective.hessian_product(origin)(direction)
-    return objective.scale * float(objective.gradient(origin) @ direction), objective.scale * float(curvature)
+    return objective.scale * objective.slope(origin, direction), objective.scale * float(curvature)

@@ -27,7 +27,7 @@ class Descent:
         self.phases = [phase for phase in self.phases if phase.step <= self.last_step]
         self.landmarks = [phase.step for phase in self.phases]
         self.objectives = {
-            penalty: NetworkObjective(model, data.training, penalty, data.loss_scale)
+            penalty: NetworkObjective(model, data.training, penalty, data.loss_scale, data.input_scaling.offsets)
             for penalty in {phase.rule.penalty for phase in self.phases}
         }
         ends = [*self.landmarks[1:], self.last_step]
@@ -76,6 +76,8 @@ class Descent:
         for leg in np.split(stops, np.flatnonzero(np.isin(stops[:-1], self.landmarks)) + 1):
             if updates := self._descend(step, weights, leg - step, path[done:], epoch_start):
                 end = Position(step + updates, weights, epoch_start)
+                if end.step in self.landmarks:
+                    self.phase_at(end.step).edit(weights)
                 kept = np.isin(stops, steps) & (stops < end.step)
                 return Journey(np.append(stops[kept], end.step), np.vstack([path[kept], weights]), end, "min_change")
             step, done = int(leg[-1]), done + len(leg)

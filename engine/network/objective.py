@@ -26,6 +26,7 @@ class NetworkObjective:
     examples: Examples
     penalty: Penalty
     scale: float  # turns values into the data's own units
+    offsets: Floats  # that centring took off the inputs
 
     @property
     def size(self) -> int:
@@ -49,6 +50,10 @@ class NetworkObjective:
         return (
             gradient + penalties.slope(self.penalty, weights * self.model.penalised) if any(self.penalty) else gradient
         )
+
+    def slope(self, weights: Floats, direction: Floats) -> float:
+        growth = np.where(weights == 0, abs(direction), np.sign(weights) * direction)  # of each |w|
+        return float(self.gradient(weights) @ direction + self.penalty.l1 * self.model.penalised @ growth)
 
     def steepest_slope(self, weights: Floats) -> float:
         """The length of the gradient, L1 included. At a weight of zero, L1 cancels any pull weaker than itself."""
@@ -76,4 +81,4 @@ class NetworkObjective:
         linear = len(network.layers) == 1 and network.layers[0].activation == Activation.linear and not network.softmax
         if not linear or network.loss != Loss.squared or self.penalty.l1 or self.penalty.elimination:
             return None
-        return Quadratic(*self.examples, bias=bool(network.layers[0].biases), l2=self.penalty.l2)
+        return Quadratic(*self.examples, self.offsets, bias=bool(network.layers[0].biases), l2=self.penalty.l2)

@@ -1,0 +1,85 @@
+"""Short ways to build runs, and to drive a server."""
+
+import json
+import time
+
+import numpy as np
+
+from engine.experiment import prepare
+from engine.log import Log
+from engine.recording import Recording
+from engine.spec.run import RunSpec
+from engine.training import advance, begin
+
+
+def inline(x, y, **more):
+    return {"source": "inline", "x": np.asarray(x).tolist(), "y": np.asarray(y).tolist(), **more}
+
+
+def spec_of(rate=None, steps=None, **fields):
+    """A spec as JSON would bring it, with shorthands for the two fields that nearly every test sets."""
+    if rate is not None:
+        fields["optimizer"] = {"learning_rate": rate}
+    if steps is not None:
+        fields["stop"] = {"steps": steps, **fields.get("stop", {})}
+    return fields
+
+
+def prepared(**fields):
+    return prepare(RunSpec.model_validate(spec_of(**fields)))
+
+
+def train(experiment, cuts=(10**9,)):
+    """The whole run, in slices of these lengths, again and again."""
+    parts = [begin(experiment)]
+    while parts[-1].state.stop_reason is None:
+        parts.append(advance(experiment, parts[-1].state, cuts[len(parts) % len(cuts)]))
+    return Recording(experiment, Log.join([part.log for part in parts if part.log]), parts[-1].state)
+
+
+def trained(**fields):
+    return train(prepared(**fields))
+
+
+def last_metrics(recording):
+    return recording.log.metrics_at(-1)
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise ValueError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def answer(response, status=200):
+    assert response.status_code == status, response.text[:2000]
+    return strict_json(response.text)
+
+
+def start(client, wait=60, query=None, **fields):
+    """POST a run. The client acts as its owner from then on."""
+    run = answer(client.post("/runs", params={"wait": wait, **(query or {})}, json=spec_of(**fields)), 201)
+    if "owner_token" in run:
+        client.headers["Authorization"] = f"Bearer {run['owner_token']}"
+    return run
+
+
+def events(response):
+    """The (name, id, data) of each server-sent event."""
+    fields = {}
+    for line in response.iter_lines():
+        if line:
+            name, _, value = line.partition(": ")
+            fields[name] = value
+        elif "event" in fields:
+            yield fields["event"], fields["id"], strict_json(fields["data"])
+            fields = {}
+
+
+def eventually(look, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
