@@ -58,8 +58,10 @@ async def _caller(
     services: ServicesDep,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> Caller:
-    if bearer and not await services.database.read(owners.is_known, owners.owner_of(bearer.credentials)):
-        detail = "Authorization: expected an owner_token that this server gave out."
+    # A password (Basic) is meant for a proxy in front. Any other credential is a token, perhaps mistyped.
+    offered = not request.headers.get("authorization", "basic").lower().startswith("basic")
+    if offered and not (bearer and await services.database.read(owners.is_known, owners.owner_of(bearer.credentials))):
+        detail = "Authorization: expected 'Bearer' and an owner_token that this server gave out."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
     token = bearer.credentials if bearer else cookie_token(request)
     return Caller(request, token or secrets.token_hex(32), is_new=token is None)

@@ -14,7 +14,7 @@ from app.guards import TOO_LARGE
 from app.routes.pages import missing_page
 from app.store.runs import NotFoundError
 from engine.errors import InputError
-from engine.spec.run import field_name
+from engine.spec.run import complaint, field_name
 
 MOST_ERRORS = 10
 
@@ -38,7 +38,7 @@ def _describe(error: Any) -> dict[str, Any]:
         for part in field_name(error["loc"]).split(".")
     ]
     cause = f": {error['ctx']['error']}" if error["type"] == "json_invalid" else ""
-    return {"loc": location, "msg": error["msg"] + cause, "type": error["type"]}
+    return {"loc": location, "msg": complaint(error) + cause, "type": error["type"]}
 
 
 def _invalid(request: Request, errors: Sequence[Any]) -> Response:

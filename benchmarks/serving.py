@@ -43,7 +43,7 @@ class Server:
         self.data_dir = data_dir or self._scratch / "data"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*command, *options]
+        self.command, self.options = command, options
         settings = {"RAVINE_PORT": str(self.port), "RAVINE_DATA_DIR": str(self.data_dir), "RAVINE_NO_BROWSER": "1"}
         self._env = plain_environment() | settings | dict(env or {})
         self.process: subprocess.Popen[bytes] | None = None
@@ -62,7 +62,12 @@ class Server:
         """Returns once /health gives one of these statuses."""
         with (self._scratch / "output").open("ab") as output:
             self.process = subprocess.Popen(
-                self._command, env=self._env, cwd=self._scratch, stdout=output, stderr=output, start_new_session=True
+                [*self.command, *self.options],
+                env=self._env,
+                cwd=self._scratch,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
             )
         deadline = time.monotonic() + PATIENCE
         with httpx.Client(trust_env=False) as client:

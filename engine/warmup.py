@@ -1,13 +1,17 @@
 """Compile every kernel, or load it from the disk cache, before anybody waits for it."""
 
+from contextlib import suppress
+
 from engine.compiled.jit import CACHE_FOLDER
 from engine.experiment import prepare
 from engine.recording import record
 from engine.spec.run import RunSpec
 
+_COMPLETE = CACHE_FOLDER / "complete"  # An interrupted start leaves only some of the kernels there.
+
 
 def is_cached() -> bool:
-    return any(CACHE_FOLDER.rglob("*.nbi"))
+    return _COMPLETE.exists()
 
 
 def warm_up() -> None:
@@ -17,3 +21,5 @@ def warm_up() -> None:
     objective, weights = recording.learner.objective_at(0), recording.weights_at(0)
     objective.hessian_product(weights)
     recording.learner.batch_at(0)
+    with suppress(OSError):
+        _COMPLETE.touch()

@@ -11,6 +11,16 @@ from engine.recording import Recording
 from engine.spec.run import RunSpec
 from engine.training import advance, begin
 
+ENDLESS = {"rate": 0.001, "steps": 10**9, "batch_size": 1}
+# Long enough to be interrupted, and chaotic, so that one wrong bit would show at the end.
+SECONDS_LONG = {
+    "rate": 0.3,
+    "steps": 1_000_000,
+    "batch_size": 7,
+    "data": {"name": "spiral"},
+    "model": {"hidden": [8, 8]},
+}
+
 
 def inline(x, y, **more):
     return {"source": "inline", "x": np.asarray(x).tolist(), "y": np.asarray(y).tolist(), **more}

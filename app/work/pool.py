@@ -2,7 +2,11 @@
 
 import asyncio
 import multiprocessing
+import signal
+import sys
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from typing import Any, TypeVar
 
 from app.work import worker
 from engine.experiment import Experiment
@@ -12,9 +16,22 @@ from engine.warmup import is_cached, warm_up
 ATTEMPTS = 5
 SMALL_EXPERIMENT = 2**18  # bytes that are cheaper to send along than to be asked for
 
+Result = TypeVar("Result")
+
 
 def _processes(count: int) -> Executor:
     return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), worker.start)
+
+
+def _submit(executor: Executor, work: Callable[..., Result], *arguments: Any) -> asyncio.Future[Result]:
+    """This may start a worker. It inherits a blocked Ctrl+C, which it could not ignore until it has loaded."""
+    if sys.platform == "win32":
+        return asyncio.wrap_future(executor.submit(work, *arguments))
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return asyncio.wrap_future(executor.submit(work, *arguments))
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Pool:
@@ -29,10 +46,10 @@ class Pool:
             # Compiling holds the GIL and leaves much memory behind, so a process of its own fills the disk cache.
             compiler = _processes(1)
             try:
-                await asyncio.wrap_future(compiler.submit(int))
+                await _submit(compiler, int)
             finally:
                 compiler.shutdown(wait=False)
-        started = [asyncio.wrap_future(self._executor.submit(int)) for _ in range(self.workers)]
+        started = [_submit(self._executor, int) for _ in range(self.workers)]
         await asyncio.gather(asyncio.to_thread(warm_up), *started)
 
     async def train(self, run_id: str, experiment: Experiment, state: State, steps: int) -> Slice:
@@ -42,7 +59,7 @@ class Pool:
                 executor = self._executor
                 try:
                     for sent in (experiment if experiment.nbytes < SMALL_EXPERIMENT else None, experiment):
-                        if part := await asyncio.wrap_future(executor.submit(worker.train, run_id, sent, state, steps)):
+                        if part := await _submit(executor, worker.train, run_id, sent, state, steps):
                             return part
                 except BrokenExecutor:
                     if self._executor is executor:
@@ -50,4 +67,7 @@ class Pool:
         raise RuntimeError(f"a worker process died {ATTEMPTS} times in a row, perhaps for lack of memory")
 
     def close(self) -> None:
+        """Nothing that a worker holds is needed, so neither a long slice nor the compiler is waited for."""
+        for process in multiprocessing.active_children():
+            process.terminate()
         self._executor.shutdown(cancel_futures=True)

@@ -12,14 +12,15 @@ MAX_HELD = 500_000  # numbers in the weight vectors that are evaluated together
 def heights(objective: Objective, plane: Plane, coordinates: Floats) -> Floats:
     """The value at each row of coordinates. A plane with one direction is a line."""
     if quadratic := objective.quadratic:
-        # Expand about the slice's lowest point, where no large terms cancel.
-        directions = np.vstack([plane.directions, plane.origin - quadratic.optimum])
-        curvature, pull = np.hsplit(quadratic.hessian_between(directions)[:-1], [-1])
-        lowest = np.linalg.lstsq(curvature, -pull[:, 0])[0]
-        bottom, offsets = plane.points(lowest), coordinates - lowest
-        slope = plane.directions @ objective.gradient(bottom)
-        rise = offsets @ slope + 0.5 * np.sum(offsets @ curvature * offsets, axis=1)
-        return objective.scale * np.maximum(0, objective.values(bottom[None]) + rise)
+        hessian = quadratic.hessian_between(np.vstack([plane.directions, plane.origin - quadratic.optimum]))[:-1]
+        if np.isfinite(hessian).all():
+            # Expand about the slice's lowest point, where no large terms cancel.
+            curvature, pull = hessian[:, :-1], hessian[:, -1]
+            lowest = np.linalg.lstsq(curvature, -pull)[0]
+            bottom, offsets = plane.points(lowest), coordinates - lowest
+            slope = plane.directions @ objective.gradient(bottom)
+            rise = offsets @ slope + 0.5 * np.sum(offsets @ curvature * offsets, axis=1)
+            return objective.scale * np.maximum(0, objective.values(bottom[None]) + rise)
     parts = np.array_split(coordinates, min(len(coordinates), 1 + len(coordinates) * objective.size // MAX_HELD))
     return objective.scale * np.concatenate([objective.values(plane.points(part)) for part in parts])
 

@@ -70,6 +70,11 @@ def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     return type(part).model_validate(fields)
 
 
+def complaint(error: Mapping[str, Any]) -> str:
+    """The message of one of pydantic's errors, which would spell the largest number out in full."""
+    return error["msg"].replace(str(10**50), "1e50")
+
+
 def field_name(location: tuple[int | str, ...]) -> str:
     """The dotted name of the field in one of pydantic's errors, without the tags that its unions add."""
     return re.sub(r"\b(data)\.(?:inline|builtin)\b|\b(run|runs\.\d)\.spec\b", r"\1\2", ".".join(map(str, location)))
