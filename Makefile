@@ -15,7 +15,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx biome ci
+	npx biome ci --error-on-warnings
 	npx tsc
 
 format: .venv/.dev node_modules/.package-lock.json

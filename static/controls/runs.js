@@ -1,0 +1,50 @@
+// The runs being compared. The selected one is the one that the training controls change.
+
+import { button, h, iconButton, setText, showIf } from "../base/dom.js";
+import { ENDINGS, number } from "../base/format.js";
+import { indexes } from "../base/numbers.js";
+import { addRun, MOST_RUNS, removeRun } from "../state/setup.js";
+import { lastStep, phaseAt, runTitle, selectedIndex, selectedRun, state, updateView } from "../state/store.js";
+import { group, section } from "./widgets.js";
+
+/** @param {Run | undefined} run */
+function standing(run) {
+  if (!run) return "";
+  if (!run.stopReason)
+    return run.stored?.status === "paused"
+      ? "paused"
+      : `${Math.floor((100 * lastStep(run)) / run.about.planned_steps)}%`;
+  return ENDINGS[run.stopReason] ?? `ε ${number(run.about.phases[0].rate, 2)}`;
+}
+
+/** @param {number} index @returns {Control} */
+function row(index) {
+  const [title, note] = [h("span", { class: "swatched", style: `--swatch: var(--run-${index})` }), h("small")];
+  const choose = h("button", { type: "button", onclick: () => updateView({ selected: index }) }, title, note);
+  const remove = iconButton("×", `Remove run ${index + 1}`, () => removeRun(index));
+  const element = h("div", { class: "run", style: `--swatch: var(--run-${index})` }, choose, remove);
+  return {
+    element,
+    sync({ specs, runs }) {
+      showIf(element, index < specs.length);
+      showIf(remove, specs.length > 1);
+      setText(title, runTitle(index));
+      setText(note, standing(runs[index]));
+      note.classList.toggle("bad", runs[index]?.stopReason === "diverged");
+      choose.setAttribute("aria-pressed", String(index === selectedIndex()));
+    },
+  };
+}
+
+function addSlowerCopy() {
+  const run = selectedRun();
+  if (!run) return;
+  const rate = Number((phaseAt(run, 0).rate / 2).toPrecision(2));
+  addRun({ title: `Run ${state.specs.length + 1}`, "optimizer.learning_rate": rate });
+}
+
+export function runControls() {
+  const add = button("+ Add a run to compare", addSlowerCopy, { class: "link" });
+  const adder = { element: add, sync: () => showIf(add, state.specs.length < MOST_RUNS) };
+  return section("Runs", group(h("div", { class: "runs" }), ...indexes(MOST_RUNS).map(row)), adder);
+}

@@ -1,0 +1,80 @@
+// The set-up: model, data, runs and training.
+
+import { byId, h, setValue } from "../base/dom.js";
+import { sameItems } from "../base/numbers.js";
+import { palette } from "../draw/palette.js";
+import { modelName, PRESETS, preset } from "../state/presets.js";
+import { change, setting } from "../state/setup.js";
+import { onFrame, selectedRun, state, update } from "../state/store.js";
+import { dataControls } from "./data.js";
+import { moreControls, spokenChoices } from "./more.js";
+import { runControls } from "./runs.js";
+import { trainingControls } from "./training.js";
+import { dropdown, group, section, specSlider, when } from "./widgets.js";
+
+/** @returns {Control} */
+function modelMenu() {
+  const options = (/** @type {boolean} */ examples) =>
+    Object.entries(PRESETS).flatMap(([value, { title, example = false }]) =>
+      example === examples ? [h("option", { value }, title)] : [],
+    );
+  const select = h(
+    "select",
+    { "aria-label": "Model" },
+    h("optgroup", { label: "Models" }, ...options(false)),
+    h("optgroup", { label: "Presets" }, ...options(true)),
+  );
+  select.addEventListener("change", () => update({ ...preset(select.value), playing: false }));
+  return { element: select, sync: () => setValue(select, modelName(/** @type {Run} */ (selectedRun()).about)) };
+}
+
+function modelControls() {
+  const isMixed = () => Array.isArray(setting("model.activation"));
+  const activations = () => spokenChoices([...(isMixed() ? ["mixed"] : []), ...state.catalog.activations]);
+  const activation = dropdown(
+    "Activation",
+    activations,
+    () => (isMixed() ? "mixed" : setting("model.activation")),
+    (name) => change({ "model.activation": name }),
+  );
+  const loss = dropdown(
+    "Loss",
+    () => spokenChoices(Object.keys(state.catalog.outputs)),
+    () => selectedRun()?.about.loss ?? "",
+    (name) => {
+      const output = setting("model.output");
+      // Weights fit another loss only if it has as many outputs, and the hinge has one for every class.
+      const reshaped = output || name === "hinge" || selectedRun()?.about.loss === "hinge";
+      change({ loss: name, label_smoothing: 0, ...(reshaped && { "model.output": null }) });
+    },
+  );
+  return section(
+    "Model",
+    modelMenu(),
+    when(({ layers }) => layers.length > 1, activation),
+    when(({ data }) => data.classes, loss),
+    when(({ data }) => data.classes?.length === 2, specSlider("threshold")),
+  );
+}
+
+export function showSidebar() {
+  /** @type {Control | undefined} */
+  let controls;
+  /** @type {unknown[]} */
+  let shownFor = [];
+  onFrame(() => {
+    const { specs, runs, view, playing, dragging, fromHere, notices } = state;
+    const now = [specs, runs, view.selected, playing ? null : view.step, playing, dragging, fromHere, notices, palette];
+    if (!selectedRun() || sameItems(now, shownFor)) return;
+    shownFor = now;
+    controls ??= group(
+      byId("setup"),
+      modelControls(),
+      dataControls(),
+      runControls(),
+      trainingControls(),
+      moreControls(),
+    );
+    controls.sync(state);
+  });
+}

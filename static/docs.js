@@ -1,0 +1,2 @@
+// Swagger UI would otherwise send the document to an outside validator.
+SwaggerUIBundle({ url: "/openapi.json", dom_id: "#reference", validatorUrl: null, defaultModelsExpandDepth: 0 });

@@ -1,0 +1,171 @@
+// Panels describe what they show as marks. Here marks become pixels, for speed, and Plotly traces, for hover.
+
+import { palette } from "./palette.js";
+
+/** @typedef {{left: number, top: number, width: number, height: number, x(value: number): number, y(value: number): number}} Frame */
+
+/** @type {(x: number[], y: number[], color: string, more?: Partial<Mark>) => Mark} */
+export const line = (x, y, color, more) => ({ kind: "line", x, y, color, size: 2.5, ...more });
+
+/** @type {(x: number[], y: number[], color: string, more?: Partial<Mark>) => Mark} */
+export const dots = (x, y, color, more) => ({ kind: "dots", x, y, color, size: 7, ...more });
+
+/** Where a run is now. @type {(x: number, y: number, color: string, text?: string) => Mark} */
+export const head = (x, y, color, text) => dots([x], [y], color, { size: 12, rim: palette.card, text });
+
+/** @type {(x: number[], y: number[], color: string) => Mark} */
+export const arrow = (x, y, color) => ({ kind: "arrow", x, y, color, size: 2 });
+
+/** @type {(x: number, y: number, text: string, color?: string) => Mark} */
+export const label = (x, y, text, color = palette.ink) => ({ kind: "label", x: [x], y: [y], text, color });
+
+/**
+ * Adds the part of a segment that lies near the frame. A diverged run's are millions of pixels long.
+ * @param {CanvasRenderingContext2D} context @param {Frame} frame
+ * @param {number} x @param {number} y @param {number} dx @param {number} dy
+ */
+function clippedSegment(context, { left, top, width, height }, x, y, dx, dy) {
+  let [enter, leave] = [0, 1];
+  for (const [start, change, low, size] of [
+    [x, dx, left, width],
+    [y, dy, top, height],
+  ]) {
+    const [a, b] = [(low - 9 - start) / change, (low + size + 9 - start) / change];
+    [enter, leave] = [Math.max(enter, Math.min(a, b)), Math.min(leave, Math.max(a, b))];
+  }
+  if (!(enter < leave)) return;
+  context.moveTo(x + enter * dx, y + enter * dy);
+  context.lineTo(x + leave * dx, y + leave * dy);
+}
+
+/** @param {Frame} frame @param {number} x @param {number} y */
+const isInside = ({ left, top, width, height }, x, y) =>
+  x >= left - 9 && x <= left + width + 9 && y >= top - 9 && y <= top + height + 9;
+
+/** @type {Record<Mark["kind"], (context: CanvasRenderingContext2D, frame: Frame, mark: Mark, size: number) => void>} */
+const PAINTERS = {
+  line(context, frame, mark) {
+    let [lastX, lastY, wasInside] = [Number.NaN, Number.NaN, false];
+    for (let k = 0; k < mark.x.length; k++) {
+      const [x, y] = [frame.x(mark.x[k] ?? Number.NaN), frame.y(mark.y[k] ?? Number.NaN)];
+      const inside = isInside(frame, x, y);
+      if (inside && wasInside) {
+        if (k < mark.x.length - 1 && Math.abs(x - lastX) + Math.abs(y - lastY) < 1) continue;
+        context.lineTo(x, y);
+      } else {
+        clippedSegment(context, frame, lastX, lastY, x - lastX, y - lastY);
+        if (inside) context.moveTo(x, y);
+      }
+      [lastX, lastY, wasInside] = [x, y, inside];
+    }
+    context.stroke();
+  },
+  dots(context, frame, mark, size) {
+    context.lineWidth = size > 9 ? 2 : 1;
+    context.strokeStyle = mark.rim ?? mark.color;
+    for (let k = 0; k < mark.x.length; k++) {
+      const [x, y] = [frame.x(mark.x[k]), frame.y(mark.y[k])];
+      if (!isInside(frame, x, y)) continue;
+      context.beginPath();
+      context.arc(x, y, size / 2, 0, 2 * Math.PI);
+      context.fill();
+      if (mark.rim) context.stroke();
+    }
+  },
+  arrow(context, frame, mark, size) {
+    PAINTERS.line(context, frame, mark, size);
+    const [x, y] = [frame.x(mark.x[1]), frame.y(mark.y[1])];
+    const angle = Math.atan2(y - frame.y(mark.y[0]), x - frame.x(mark.x[0]));
+    context.beginPath();
+    context.moveTo(x + 3 * Math.cos(angle), y + 3 * Math.sin(angle));
+    for (const side of [-0.5, 0.5]) context.lineTo(x - 9 * Math.cos(angle + side), y - 9 * Math.sin(angle + side));
+    context.fill();
+  },
+  label(context, frame, { x: [atX], y: [atY], text = "" }) {
+    const [x, y] = [frame.x(atX), frame.y(atY)];
+    if (!isInside(frame, x, y)) return;
+    context.font = `12px ${palette.font}`;
+    const { width } = context.measureText(text);
+    const left = x + 12 + width > frame.left + frame.width ? Math.max(frame.left + 2, x - 12 - width) : x + 10;
+    const baseline = Math.max(frame.top + 12, Math.min(frame.top + frame.height - 4, y - 6));
+    Object.assign(context, { strokeStyle: palette.card, lineWidth: 3 });
+    context.strokeText(text, left, baseline);
+    context.fillText(text, left, baseline);
+  },
+};
+
+/** Run `paint` with everything outside the frame cut off. @param {CanvasRenderingContext2D} context @param {Frame} frame @param {() => void} paint */
+export function within(context, frame, paint) {
+  context.save();
+  context.beginPath();
+  context.rect(frame.left, frame.top, frame.width, frame.height);
+  context.clip();
+  paint();
+  context.restore();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Mark[]} marks */
+export function paintMarks(context, frame, marks) {
+  for (const mark of marks) {
+    const size = mark.size ?? 1;
+    context.fillStyle = context.strokeStyle = mark.color;
+    context.globalAlpha = mark.alpha ?? 1;
+    context.lineWidth = size;
+    context.lineJoin = "bevel";
+    context.setLineDash(mark.dash ? [5, 4] : []);
+    context.beginPath();
+    PAINTERS[mark.kind](context, frame, mark, size);
+  }
+}
+
+/**
+ * An image whose pixels' centres lie on a grid over x and y. Its first row is the lowest.
+ * @param {CanvasRenderingContext2D} context @param {Frame} frame @param {HTMLCanvasElement} source @param {Span} x @param {Span} y
+ */
+export function paintImage(context, frame, source, x, y) {
+  context.save();
+  context.translate(frame.x(x[0]), frame.y(y[0]));
+  context.scale(
+    (frame.x(x[1]) - frame.x(x[0])) / (source.width - 1),
+    (frame.y(y[1]) - frame.y(y[0])) / (source.height - 1),
+  );
+  context.drawImage(source, -0.5, -0.5);
+  context.restore();
+}
+
+/** Plotly reads tags, entities and %{…} in text. Every text that goes to it passes through here. @param {string} text */
+export const plain = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** @param {Mark} mark @param {string} values The hover template's lines for x and y. */
+export function traceOf(mark, values) {
+  const { kind, x, y, color, size, alpha, dash, text, notes } = mark;
+  if (kind === "label") return { mode: "text", x, y, text: plain(text ?? ""), textfont: { color }, hoverinfo: "skip" };
+  const hover = text && {
+    name: plain(text),
+    text: notes?.().map(plain),
+    hovertemplate: `<b>${plain(text)}</b>${notes ? "<br>%{text}" : ""}<br>${values}<extra></extra>`,
+  };
+  const look =
+    kind === "dots"
+      ? { mode: "markers", marker: { color, size } }
+      : { mode: "lines", line: { color, width: size, dash: dash ? "dash" : "solid" } };
+  return { type: "scatter", x, y, opacity: alpha, ...look, ...(hover || { hoverinfo: "skip" }) };
+}
+
+/** @param {Field} field @param {string} values @param {"contour" | "heatmap"} type */
+export function traceOfField({ x, y, z, name }, values, type) {
+  const hovertemplate = `<b>${plain(name)} %{z:.4~g}</b><br>${values}<extra></extra>`;
+  return {
+    type,
+    x,
+    y,
+    z,
+    hovertemplate,
+    showscale: false,
+    ncontours: 8,
+    colorscale: [
+      [0, palette.low],
+      [1, palette.high],
+    ],
+  };
+}

@@ -1,0 +1,155 @@
+// A surface in three dimensions. Plotly draws it, which is slow, so it is redrawn only when it has changed and nothing
+// is held. Paths are projected onto a canvas over it, with Plotly's own camera.
+
+import { h } from "../base/dom.js";
+import { sameItems } from "../base/numbers.js";
+import { isAtRest, option, redraw, setOptions, state } from "../state/store.js";
+import { Canvas, watchSize } from "./canvas.js";
+import { cancel, later, PLOTLY_CONFIG } from "./chores.js";
+import { paintMarks, plain } from "./marks.js";
+import { palette } from "./palette.js";
+
+/** @typedef {{x: number[] | number[][], y: number[] | number[][], z: (number | null)[][], ranges: Span[], titles: string[]}} Mesh */
+
+const CAMERA = { eye: { x: 0.75, y: -1.75, z: 0.95 }, center: { x: 0, y: 0, z: -0.2 }, up: { x: 0, y: 0, z: 1 } };
+
+/** @param {number[]} matrix 4 × 4, column by column. @param {number[]} v */
+const times = (matrix, v) =>
+  [0, 1, 2, 3].map(
+    (row) => matrix[row] * v[0] + matrix[4 + row] * v[1] + matrix[8 + row] * v[2] + matrix[12 + row] * v[3],
+  );
+
+export class Relief {
+  #paths = new Canvas();
+  /** @type {any} */
+  #plot = h("div", { class: "plot" });
+  #size = [0, 0];
+  /** @type {unknown[]} */
+  #drawnOf = [];
+  #askedAt = 0;
+  /** @type {Span[]} */
+  #ranges = [];
+
+  /** @param {PanelFrame} frame */
+  constructor({ id, body }) {
+    this.id = id;
+    this.element = h("div", { class: "chart relief" }, this.#plot, this.#paths.canvas);
+    body.append(this.element);
+    this.observer = watchSize(this.element, (width, height) => {
+      this.#size = [width, height];
+      redraw();
+    });
+  }
+
+  /** From a point in data to pixels, or null before the first drawing. It reads private fields, so a test checks it. */
+  get projection() {
+    const scene = this.#plot._fullLayout?.scene?._scene;
+    if (!scene?.glplot) return null;
+    const { model, view, projection } = scene.glplot.cameraParams;
+    const unit = [0, 1, 2, 3].map((k) => [0, 1, 2, 3].map((row) => (row === k ? (scene.dataScale[k] ?? 1) : 0)));
+    const whole = unit.flatMap((column) => times(projection, times(view, times(model, column))));
+    return (/** @type {number[]} */ point) => {
+      // What lies far outside the box, as a diverged run does, may be behind the camera.
+      const near = point.every(
+        (value, k) =>
+          Math.abs(2 * value - this.#ranges[k][0] - this.#ranges[k][1]) <=
+          1.6 * (this.#ranges[k][1] - this.#ranges[k][0]),
+      );
+      const [x, y, , w] = times(whole, [...point, 1]);
+      return near ? [((1 + x / w) * this.#size[0]) / 2, ((1 - y / w) * this.#size[1]) / 2] : [Number.NaN, Number.NaN];
+    };
+  }
+
+  /**
+   * @param {unknown[]} depends The mesh is made again when one of these changes.
+   * @param {() => Mesh} mesh
+   * @param {(project: (point: number[]) => number[]) => Mark[]} marks In pixels.
+   */
+  show(depends, mesh, marks) {
+    const [width, height] = this.#size;
+    if (width < 80 || height < 60) return;
+    const content = [...depends, width, height, palette];
+    if (!sameItems(content, this.#drawnOf)) {
+      this.#askedAt ||= performance.now();
+      const isDue = () => isAtRest() || (!state.dragging && performance.now() - this.#askedAt > 1500);
+      later(this, isDue, () => this.#draw(content, mesh()));
+      return;
+    }
+    cancel(this);
+    const project = this.projection;
+    const frame = { left: 0, top: 0, width, height, x: Number, y: Number };
+    if (project) paintMarks(this.#paths.cleared(width, height), frame, marks(project));
+  }
+
+  destroy() {
+    cancel(this);
+    this.observer.disconnect();
+    Plotly.purge(this.#plot);
+  }
+
+  /** @param {unknown[]} content @param {Mesh} mesh */
+  async #draw(content, { x, y, z, ranges, titles }) {
+    const names = titles.map(plain);
+    const surface = {
+      type: "surface",
+      x,
+      y,
+      z,
+      colorscale: [
+        [0, palette.low],
+        [1, palette.contour],
+      ],
+      showscale: false,
+      lighting: { ambient: 0.85, diffuse: 0.35, specular: 0.05, roughness: 0.9, fresnel: 0 },
+      contours: {
+        x: { highlight: false },
+        y: { highlight: false },
+        z: { show: true, color: palette.contour, highlight: false },
+      },
+      hovertemplate: `${["x", "y", "z"].map((axis, k) => `${names[k]}: %{${axis}:.4~g}`).join("<br>")}<extra></extra>`,
+    };
+    const [xaxis, yaxis, zaxis] = names.map((text, k) => ({
+      title: { text, font: { size: 11 } },
+      range: ranges[k],
+      nticks: 4,
+      gridcolor: palette.rule,
+      zeroline: false,
+      showspikes: false,
+    }));
+    const layout = {
+      width: this.#size[0],
+      height: this.#size[1],
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      font: { family: palette.font, size: 10, color: palette.muted },
+      paper_bgcolor: palette.card,
+      scene: {
+        xaxis,
+        yaxis,
+        zaxis,
+        aspectmode: "cube",
+        camera: structuredClone(option(this.id, "camera", CAMERA)),
+        dragmode: "turntable",
+      },
+    };
+    const isNew = !this.#plot.on;
+    await Plotly.react(this.#plot, [surface], layout, {
+      ...PLOTLY_CONFIG,
+      scrollZoom: false,
+      plotGlPixelRatio: Math.max(1.5, devicePixelRatio),
+    });
+    [this.#drawnOf, this.#ranges, this.#askedAt] = [content, ranges, 0];
+    if (isNew) {
+      this.#plot.on("plotly_relayouting", redraw);
+      this.#plot.on("plotly_relayout", (/** @type {Json} */ changes) => {
+        if (changes["scene.camera"]) setOptions(this.id, { camera: changes["scene.camera"] });
+      });
+    }
+    // The camera glides on for a few frames after the last event.
+    const glplot = this.#plot._fullLayout?.scene?._scene?.glplot;
+    if (glplot && !glplot.isFollowed) {
+      const { onrender } = glplot;
+      Object.assign(glplot, { isFollowed: true, onrender: () => [onrender(), redraw()] });
+    }
+    redraw();
+  }
+}

@@ -1,0 +1,104 @@
+// Puts the panels that suit the model on the page, and lets the visitor enlarge, close and add them.
+
+import { byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
+import { family, onFrame, selectedRun, state, updateView } from "../state/store.js";
+import { DEFAULT_PANELS, PANELS } from "./registry.js";
+
+/** @param {About} about */
+function chosenPanels(about) {
+  const ids = state.view.panels[family(about)] ?? DEFAULT_PANELS[family(about)];
+  return [...new Set(ids)].flatMap((id) => PANELS.filter((panel) => panel.id === id && panel.applies(about)));
+}
+
+/** @param {About} about */
+function visiblePanels(about) {
+  const chosen = chosenPanels(about);
+  const enlarged = chosen.filter((panel) => panel.id === state.view.enlarged);
+  return enlarged.length ? enlarged : chosen;
+}
+
+/** @param {(ids: string[]) => string[]} changed */
+function changePanels(changed) {
+  const about = selectedRun()?.about;
+  if (!about) return;
+  const ids = state.view.panels[family(about)] ?? DEFAULT_PANELS[family(about)];
+  updateView({ enlarged: null, panels: { ...state.view.panels, [family(about)]: changed(ids) } });
+}
+
+export function whatPanelsNeed() {
+  const about = selectedRun()?.about;
+  const needs = about ? visiblePanels(about).map((panel) => panel.needs?.(state)) : [];
+  return {
+    show: [...new Set(needs.flatMap((each) => each?.show ?? []))],
+    focus: Object.assign({}, ...needs.map((each) => each?.focus)),
+  };
+}
+
+/** @param {Panel} panel */
+function mount(panel) {
+  const { id, title } = panel;
+  const [tools, body] = [h("div", { class: "tools" }), h("div", { class: "body" })];
+  const [sentence, facts] = [h("p", { class: "sentence" }), h("p", { class: "facts" })];
+  const enlarge = iconButton("⤢", `Enlarge ${title}`, () =>
+    updateView({ enlarged: state.view.enlarged === id ? null : id }),
+  );
+  const close = iconButton("×", `Close ${title}`, () => changePanels((ids) => ids.filter((each) => each !== id)));
+  const heading = h("header", {}, h("h2", {}, title), tools, enlarge, close);
+  const attributes = { class: `card panel ${panel.place ?? "side"}`, "data-panel": id, "aria-label": title };
+  const element = h("section", attributes, heading, sentence, body, facts);
+  const frame = { id, body, tools, say: setText.bind(null, sentence), report: setText.bind(null, facts) };
+  return { element, enlarge, ...panel.mount(frame) };
+}
+
+export function showBoard() {
+  const [middle, side] = [h("div", { class: "middle" }), h("div", { class: "beside" })];
+  const add = menu("Add a panel", (id) => changePanels((ids) => [...ids, id]));
+  /** @type {Map<Panel, ReturnType<typeof mount>>} */
+  const mounted = new Map();
+  let arranged = "";
+
+  /** @param {About} about */
+  function arrange(about) {
+    const [chosen, visible] = [chosenPanels(about), visiblePanels(about)];
+    const others = PANELS.filter((panel) => panel.applies(about) && !chosen.includes(panel));
+    setChoices(
+      add,
+      [["", "Add a panel…"], ...others.map((panel) => /** @type {[string, string]} */ ([panel.id, panel.title]))],
+      "",
+    );
+    add.disabled = !others.length;
+    const signature = [chosen, visible].map((panels) => panels.map((panel) => panel.id)).join("|");
+    if (signature === arranged) return;
+    if (!arranged) {
+      byId("board").replaceChildren(middle, side);
+      byId("add-panel").append(add);
+    }
+    arranged = signature;
+    for (const [panel, { element, destroy }] of mounted) {
+      if (chosen.includes(panel)) continue;
+      destroy?.();
+      element.remove();
+      mounted.delete(panel);
+    }
+    const isEnlarged = visible[0]?.id === state.view.enlarged;
+    const inMiddle = (/** @type {Panel} */ panel) => panel.place === "main" || panel.place === "under";
+    for (const panel of chosen) {
+      const each = mounted.get(panel) ?? mount(panel);
+      mounted.set(panel, each);
+      (inMiddle(panel) ? middle : side).append(each.element);
+      showIf(each.element, visible.includes(panel));
+      each.enlarge.setAttribute("aria-pressed", String(isEnlarged));
+    }
+    showIf(middle, visible.some(inMiddle));
+    showIf(side, !visible.every(inMiddle));
+    byId("board").classList.toggle("enlarged", isEnlarged);
+  }
+
+  onFrame(() => {
+    const run = selectedRun();
+    if (!run) return;
+    arrange(run.about);
+    for (const panel of visiblePanels(run.about)) mounted.get(panel)?.update(state, run);
+  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && state.view.enlarged && updateView({ enlarged: null }));
+}

@@ -1,0 +1,103 @@
+// The error, or the accuracy, of every run over time.
+
+import { number, percent } from "../base/format.js";
+import { extent, remembered } from "../base/numbers.js";
+import { Chart } from "../draw/chart.js";
+import { line } from "../draw/marks.js";
+import { palette } from "../draw/palette.js";
+import { plannedEnd } from "../state/player.js";
+import { runTitle } from "../state/store.js";
+import { choice } from "./choice.js";
+import { decades, reduced, seriesScene, timeAxis } from "./series.js";
+
+/** @type {[string, string][]} */
+const CLOCKS = [
+  ["step", "updates"],
+  ["epoch", "epochs"],
+  ["examples", "examples seen"],
+];
+const PARTS = { train: "training", validation: "held out" };
+
+/** @param {Run[]} runs @param {Run} run @param {string} clock @param {string} metric @param {unknown[]} _looks */
+function scene(runs, run, clock, metric, ..._looks) {
+  const curves = runs.flatMap(({ frames }, index) =>
+    Object.entries(PARTS).flatMap(([part, name]) => {
+      const y = frames[`${part}_${metric}`];
+      const text = `${runTitle(index)}, ${name}`;
+      return y
+        ? [
+            reduced({
+              step: frames.step,
+              x: frames[clock],
+              y,
+              color: palette.runs[index],
+              text,
+              dash: part !== "train",
+            }),
+          ]
+        : [];
+    }),
+  );
+  const end = clock === "step" ? plannedEnd() : Math.max(...curves.map(({ x }) => x[x.length - 1]));
+  const x = timeAxis(end, CLOCKS.find(([name]) => name === clock)?.[1]);
+  if (metric === "accuracy")
+    return seriesScene(curves, x, { title: "accuracy", range: extent([1, ...curves.flatMap(({ y }) => y)]) });
+
+  // One diverged run must not flatten the others.
+  const ceiling = 1000 * Math.max(...curves.map(({ y }) => y[0]));
+  const values = curves.flatMap(({ y }) => y.map((value) => Math.min(value, ceiling)));
+  const floor = run.about.entropy || (run.frames.penalty.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
+  const text = run.about.entropy ? "entropy of the targets" : "least squares";
+  const guides = floor > 1e-15 * ceiling ? [line(x.range, [floor, floor], palette.muted, { size: 1, text })] : [];
+  return seriesScene(
+    curves,
+    x,
+    { title: "error", range: decades([...values, ...guides.map(() => floor)]), log: true },
+    guides,
+  );
+}
+
+/** @param {About} about @param {Record<string, number>} metrics @param {string} metric */
+function facts({ entropy }, metrics, metric) {
+  const show = metric === "accuracy" ? percent : number;
+  const [training, heldOut] = [metrics[`train_${metric}`], metrics[`validation_${metric}`]];
+  const parts =
+    entropy !== null && metric === "loss"
+      ? ` = entropy ${number(entropy)} + KL ${number(Math.max(0, training - entropy))}`
+      : "";
+  return heldOut === undefined || parts
+    ? `${metric === "loss" ? "E" : metric} = ${show(training)}${parts}`
+    : `training ${show(training)} · held out ${show(heldOut)}`;
+}
+
+/** @type {Panel} */
+export const error = {
+  id: "error",
+  title: "Error",
+  applies: () => true,
+  mount(frame) {
+    const chart = new Chart(frame);
+    const [metricChoice, clockChoice] = [choice(frame, "metric", "Measure"), choice(frame, "clock", "Time axis")];
+    const sceneFor = remembered(scene);
+    return {
+      update({ runs, moment, specs }, run) {
+        const metric = metricChoice(
+          run.about.data.classes
+            ? [
+                ["loss", "error"],
+                ["accuracy", "accuracy"],
+              ]
+            : [["loss", "error"]],
+        );
+        chart.show(sceneFor(runs, run, clockChoice(CLOCKS), metric, specs, palette));
+        frame.say(
+          run.frames.validation_loss
+            ? "Solid on training rows, dashed on held-out ones."
+            : "Over all examples. It should fall and level off.",
+        );
+        if (moment) frame.report(facts(run.about, moment.metrics, metric));
+      },
+      destroy: () => chart.destroy(),
+    };
+  },
+};

@@ -1,0 +1,214 @@
+// The loss surface of any model over a plane of weight space: as contours, and in three dimensions.
+
+import { button, h, setText, setValue, showIf } from "../../base/dom.js";
+import { number, percent, weightName, whole } from "../../base/format.js";
+import { clamp, extent, lastAtMost } from "../../base/numbers.js";
+import { Chart } from "../../draw/chart.js";
+import { Relief } from "../../draw/relief.js";
+import { onDemand, progressOf } from "../../state/patience.js";
+import { cursor, family, lastStep, option, setOptions, state } from "../../state/store.js";
+import { choice } from "../choice.js";
+import { startHandle } from "../start-handle.js";
+import { trailsSoFar, wholeTrails } from "../trails.js";
+
+const ID = "landscape"; // Both panels show the same plane, so they share these options.
+const COARSE = { resolution: 21, budget_ms: 8 };
+const FINE = { resolution: 81, budget_ms: 600 };
+
+/** @type {Record<string, {name: string, titles: string[]}>} */
+const PLANES = {
+  pca: { name: "path’s components", titles: ["path’s first component", "second component"] },
+  weights: { name: "two weights", titles: [] },
+  random: { name: "random directions", titles: ["random direction 1", "random direction 2"] },
+  hessian: { name: "sharpest directions", titles: ["sharpest direction", "second sharpest"] },
+};
+
+const surfaces = onDemand("/preview/surface");
+/** The contour panel's ranges, once the visitor has zoomed it, and its shape. @type {{ranges: Json, aspect: number}} */
+const framing = { ranges: {}, aspect: 1 };
+
+/** @param {About} about */
+const applies = (about) => about.size > 1 && family(about) !== "neuron";
+
+/** @param {Run} run */
+function chosenPlane(run) {
+  const { about, frames } = run;
+  const usual = about.size <= 3 ? "weights" : "pca";
+  const plane = option(ID, "plane", usual) in PLANES ? option(ID, "plane", usual) : usual;
+  const [i, other] = ["i", "j"].map((name, k) => Math.min(option(ID, name, k), about.size - 1));
+  const j = other === i ? (i + 1) % about.size : other;
+  // A diverged run ends far from anything worth seeing, so its plane goes through its best step.
+  const values = run.stopReason === "diverged" ? frames.train_loss.map((loss, k) => loss + frames.penalty[k]) : null;
+  const end = values ? frames.step[values.indexOf(Math.min(...values))] : null;
+  const through = option(ID, "through", -1) < 0 ? end : Math.min(option(ID, "through", -1), lastStep(run));
+  const titles = plane === "weights" ? [i, j].map((k) => weightName(about, k)) : PLANES[plane].titles;
+  return { request: { plane, i, j, step: through }, titles };
+}
+
+/** The latest surface, with its trails. A coarse one comes first, and sharpens. @param {Run} run */
+function surfaceFor(run) {
+  const plane = chosenPlane(run);
+  const runs = [run, ...state.runs.filter((other) => other !== run)];
+  const request = {
+    runs: runs.map((each) => each.reference),
+    ...plane.request,
+    aspect: framing.aspect,
+    ...framing.ranges,
+  };
+  const key = [runs.map(progressOf), plane.request, framing];
+  const tag = { ...plane, order: runs.map((each) => state.runs.indexOf(each)), isZoomed: "x_min" in request };
+  return surfaces.get(key, () => [COARSE, FINE].map((detail) => ({ ...request, ...detail })), tag);
+}
+
+/** @param {Json} found @returns {import("../trails.js").Trail[]} */
+const trailsOf = ({ paths, tag }) =>
+  paths.flatMap((/** @type {Json | null} */ path, /** @type {number} */ k) =>
+    path ? [{ ...path, run: tag.order[k] }] : [],
+  );
+
+/** How far the picture can be trusted at the cursor. @param {Json} found */
+function honesty({ paths: [path], variance_explained }) {
+  const at = lastAtMost(path.step, cursor());
+  const [off, surface, truth] = [path.distance[at], path.surface_value[at], path.true_value[at]];
+  const kept =
+    variance_explained === null ? "" : `The plane holds ${percent(variance_explained)} of the path’s variance. `;
+  return `${kept}Update ${whole(path.step[at])} is ${number(off < 1e-9 ? 0 : off, 2)} off it: true loss ${number(truth)}, surface ${number(surface)}.`;
+}
+
+/** @param {PanelFrame} frame */
+function planeControls(frame) {
+  const row = h("div", { class: "tools below" });
+  frame.body.before(row);
+  const planeChoice = choice({ id: ID, tools: row }, "plane", "Plane");
+  const pickers = ["i", "j"].map((name) => {
+    const input = h("input", {
+      type: "number",
+      min: 1,
+      "aria-label": `Number of the weight along ${name === "i" ? "x" : "y"}`,
+    });
+    input.addEventListener(
+      "input",
+      () => input.valueAsNumber >= 1 && setOptions(ID, { [name]: Math.round(input.valueAsNumber) - 1 }),
+    );
+    return input;
+  });
+  const through = button("", () => setOptions(ID, { through: option(ID, "through", -1) < 0 ? cursor() : null }), {
+    title: "Which step the plane goes through",
+  });
+  row.append(...pickers, through);
+  return (/** @type {Run} */ run) => {
+    const { plane, i, j } = chosenPlane(run).request;
+    planeChoice(
+      Object.entries(PLANES).map(([name, each]) => [name, each.name]),
+      plane,
+    );
+    for (const [k, input] of pickers.entries()) {
+      showIf(input, plane === "weights" && run.about.size > 2);
+      setValue(input, String([i, j][k] + 1));
+    }
+    showIf(through, run.about.size > 2);
+    setText(through, option(ID, "through", -1) < 0 ? "cut here" : "cut at the end");
+  };
+}
+
+/** @type {Panel} */
+export const landscape = {
+  id: ID,
+  title: "Loss surface",
+  applies,
+  mount(frame) {
+    const syncControls = planeControls(frame);
+    const chart = new Chart(frame);
+    const placeHandle = startHandle(chart);
+    /** @type {Span[]} */
+    let ranges = [
+      [-1, 1],
+      [-1, 1],
+    ];
+    return {
+      update(_, run) {
+        syncControls(run);
+        const [pixels, zoom] = [chart.frame, chart.zoom];
+        if (pixels) framing.aspect = clamp(Math.round((8 * pixels.width) / pixels.height) / 8, 0.125, 10);
+        framing.ranges = zoom ? { x_min: zoom.x[0], x_max: zoom.x[1], y_min: zoom.y[0], y_max: zoom.y[1] } : {};
+        const found = surfaceFor(run);
+        frame.say(
+          found?.error ??
+            (found ? `A slice through update ${whole(found.step)}, with the path’s shadow.` : "Computing the surface…"),
+        );
+        if (!found || found.error) return;
+        // The grid reaches a little beyond the axes, whose shape it only nearly has.
+        if (!found.tag.isZoomed) ranges = [found.x, found.y].map((ticks) => extent(ticks, -0.07));
+        const [trails, { request, titles }] = [trailsOf(found), found.tag];
+        chart.show({
+          x: { title: titles[0], range: ranges[0] },
+          y: { title: titles[1], range: ranges[1] },
+          square: true,
+          snug: true,
+          subject: `${request.plane} ${request.step} ${run.about.size}`,
+          backdrop: {
+            depends: [found],
+            make: () => ({ field: { x: found.x, y: found.y, z: found.z, name: "loss" }, marks: wholeTrails(trails) }),
+          },
+          marks: () => trailsSoFar(trails, 2),
+        });
+        placeHandle(run.about, request.plane === "weights" ? [request.i, request.j] : null);
+        frame.report(honesty(found));
+      },
+      destroy() {
+        framing.ranges = {};
+        chart.destroy();
+      },
+    };
+  },
+};
+
+/** Cliffs are cut off, or they would flatten the valley. @param {Json} found @returns {import("../../draw/relief.js").Mesh} */
+function mesh({ x, y, z, paths, tag }) {
+  const sorted = Float64Array.from(z.flat().filter((/** @type {number | null} */ value) => value !== null)).sort();
+  const top = Math.min(
+    sorted[sorted.length - 1],
+    Math.max(sorted[Math.floor(0.85 * sorted.length)], 1.1 * paths[0].surface_value[0]),
+  );
+  const capped = z.map((/** @type {(number | null)[]} */ row) =>
+    row.map((value) => (value === null ? null : Math.min(value, top))),
+  );
+  return {
+    x,
+    y,
+    z: capped,
+    titles: [...tag.titles, "loss"],
+    ranges: [extent(x, 0), extent(y, 0), extent([sorted[0], top], 0.02)],
+  };
+}
+
+/** @type {Panel} */
+export const relief = {
+  id: "relief",
+  title: "Loss surface in 3-D",
+  applies,
+  mount(frame) {
+    const syncControls = planeControls(frame);
+    const picture = new Relief(frame);
+    return {
+      update(_, run) {
+        syncControls(run);
+        const found = surfaceFor(run);
+        frame.say(found?.error ?? "The path’s shadow lies on the surface. High ground is cut off.");
+        if (!found || found.error) return;
+        picture.show(
+          [found],
+          () => mesh(found),
+          (project) => {
+            const [{ step, x, y, run: index }] = trailsOf(found);
+            const places = x.map((u, k) => project([u, y[k], found.paths[0].surface_value[k]]));
+            const trails = [{ step, x: places.map(([u]) => u), y: places.map(([, v]) => v), run: index }];
+            return [...wholeTrails(trails), ...trailsSoFar(trails, 2)];
+          },
+        );
+        frame.report(honesty(found));
+      },
+      destroy: () => picture.destroy(),
+    };
+  },
+};

@@ -1,0 +1,49 @@
+// Every panel, and those that each family of models opens with.
+
+import { data, fit } from "./data.js";
+import { error } from "./error.js";
+import { formula } from "./formula.js";
+import { backprop } from "./network/backprop.js";
+import { between } from "./network/between.js";
+import { decision } from "./network/decision.js";
+import { diagram } from "./network/diagram.js";
+import { hidden } from "./network/hidden.js";
+import { landscape, relief } from "./network/landscape.js";
+import { layers } from "./network/layers.js";
+import { sharpness } from "./network/sharpness.js";
+import { slope } from "./network/slope.js";
+import { bowl } from "./neuron/bowl.js";
+import { sections } from "./neuron/sections.js";
+import { stepCut } from "./neuron/step-cut.js";
+import { surface } from "./neuron/surface.js";
+import { weights } from "./weights.js";
+
+/** @type {Panel[]} */
+export const PANELS = [
+  surface,
+  formula,
+  data,
+  bowl,
+  sections,
+  stepCut,
+  error,
+  weights,
+  diagram,
+  backprop,
+  decision,
+  fit,
+  landscape,
+  relief,
+  slope,
+  layers,
+  hidden,
+  sharpness,
+  between,
+];
+
+/** A panel that does not apply to the model in hand is passed over. @type {Record<string, string[]>} */
+export const DEFAULT_PANELS = {
+  neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
+  layer: ["network", "formula", "backprop", "decision", "fit", "landscape", "error", "slope"],
+  network: ["network", "backprop", "decision", "fit", "landscape", "error"],
+};

@@ -1,0 +1,56 @@
+// The starting weights, as a handle to drag or to move with the arrow keys.
+
+import { h, showIf } from "../base/dom.js";
+import { draggable } from "../draw/drag.js";
+import { change, selectedSpec } from "../state/setup.js";
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 8; // pixels
+
+/** @param {import("../draw/chart.js").Chart} chart @returns {(about: About, pair: number[] | null) => void} Places the handle. */
+export function startHandle(chart) {
+  const name = "Starting weights: drag, or move with the arrow keys";
+  const handle = h(
+    "button",
+    { type: "button", class: "handle", "data-role": "start", "aria-label": name, hidden: true },
+    h("span", {}, "start · drag me"),
+  );
+  chart.element.append(handle);
+  let [start, pair] = [
+    [0, 0],
+    [0, 1],
+  ];
+
+  /** @param {{clientX: number, clientY: number}} place */
+  function moveTo(place) {
+    const at = chart.pointer(place);
+    if (at) change({ "model.weights": start.with(pair[0], at.x).with(pair[1], at.y) });
+    handle.classList.add("used");
+  }
+  draggable(handle, () => moveTo);
+  handle.addEventListener("keydown", (event) => {
+    if (!ARROWS[event.key]) return;
+    event.preventDefault();
+    const { x, y, width, height } = handle.getBoundingClientRect();
+    moveTo({
+      clientX: x + width / 2 + KEY_STEP * ARROWS[event.key][0],
+      clientY: y + height / 2 + KEY_STEP * ARROWS[event.key][1],
+    });
+  });
+
+  return (about, shownPair) => {
+    const { frame } = chart;
+    if (!frame || !about.start || !shownPair) return showIf(handle, false);
+    // The spec is ahead of the results, so the handle keeps up with the pointer.
+    const given = selectedSpec().model?.weights;
+    [start, pair] = [given?.length === about.size ? given : about.start, shownPair];
+    const [left, top] = [frame.x(start[pair[0]]), frame.y(start[pair[1]])];
+    showIf(
+      handle,
+      Math.abs(2 * (left - frame.left) - frame.width) <= frame.width + 9 &&
+        Math.abs(2 * (top - frame.top) - frame.height) <= frame.height + 9,
+    );
+    handle.style.translate = `${left}px ${top}px`;
+  };
+}

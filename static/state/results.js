@@ -1,0 +1,129 @@
+// Keeps `state.runs` in step with `state.specs`. A changed spec is previewed; one too long for that goes on as an
+// unsaved run in the background.
+
+import { api, oneAtATime } from "../base/api.js";
+import { momentRequest, takeMoment } from "./moments.js";
+import { patiently } from "./patience.js";
+import { notify, onChange, selectedIndex, state, update } from "./store.js";
+
+/** The page's stored runs, whether or not they are still shown, by key. @type {Map<string, Run>} */
+const savedRuns = new Map();
+/** @type {WeakMap<Spec, string>} */
+const keys = new WeakMap();
+let serial = 0;
+
+/** A title changes nothing about the training. @param {Spec} spec */
+const untitled = (spec) => ({ ...spec, title: undefined });
+
+/** @param {Spec} spec */
+function keyOf(spec) {
+  if (!keys.has(spec)) keys.set(spec, JSON.stringify(untitled(spec)));
+  return /** @type {string} */ (keys.get(spec));
+}
+
+/** @param {Spec} spec @param {Json} item @returns {Run} */
+function newRun(spec, { about, frames, stop_reason }) {
+  return {
+    key: keyOf(spec),
+    serial: ++serial,
+    spec,
+    about,
+    frames,
+    stopReason: stop_reason,
+    reference: untitled(spec),
+    stored: null,
+  };
+}
+
+/** @param {Json} run From the API. */
+const storedAs = ({ id, title, owned, saved, status, error }) => ({ id, title, owned, saved, status, error });
+
+/** @type {WeakMap<Spec, Run>} Saved runs can have equal specs and yet differ, if one was cancelled. */
+const openedAs = new WeakMap();
+
+/** @param {string[]} ids @returns {Promise<Spec[]>} Their specs, whose results are then ready. */
+export async function loadSaved(ids) {
+  const stored = await Promise.all(ids.map((id) => api("GET", `/runs/${encodeURIComponent(id)}`)));
+  const { items } = await api("POST", "/preview", { runs: ids });
+  return stored.map((each, index) => {
+    const run = { ...newRun(each.spec, items[index]), reference: each.id, stored: storedAs(each) };
+    savedRuns.set(each.id, run);
+    openedAs.set(each.spec, run);
+    return each.spec;
+  });
+}
+
+/** @param {(run: Run) => boolean} which @param {(run: Run) => Partial<Run>} changes */
+export function amendRuns(which, changes) {
+  const runs = state.runs.map((run) => (which(run) ? { ...run, ...changes(run) } : run));
+  for (const run of runs) if (run.stored?.saved) savedRuns.set(run.stored.id, run);
+  update({ runs });
+}
+
+/** @param {Spec} spec */
+function known(spec) {
+  const saved = savedRuns.get(openedAs.get(spec)?.stored?.id ?? "");
+  // In a fork, only a run that got to its end can stand in for training the spec again.
+  const usable = (/** @type {Run} */ run) =>
+    !run.stored?.saved || state.opened || (run.stopReason ?? "cancelled") !== "cancelled";
+  return [saved, ...state.runs].find((run) => run?.key === keyOf(spec) && usable(run));
+}
+
+/** @param {Run[]} runs */
+function discard(runs) {
+  for (const { stored } of runs) if (stored && !stored.saved) api("DELETE", `/runs/${stored.id}`).catch(() => {});
+}
+
+/** @type {Spec[] | undefined} */
+let previewed;
+
+const preview = oneAtATime(async () => {
+  const { specs } = state;
+  if (specs === previewed) return;
+  previewed = specs;
+  const had = specs.map(known);
+  const missing = specs.filter((_, index) => !had[index]);
+  const selected = missing.indexOf(specs[selectedIndex()]);
+  const moment = selected >= 0 ? momentRequest([state.view.step ?? Number.MAX_SAFE_INTEGER]) : null;
+  try {
+    const body = { runs: missing.map(untitled), selected: Math.max(0, selected), moment };
+    const answer = missing.length ? await patiently(() => api("POST", "/preview", body)) : {};
+    const runs = specs.map((spec, index) =>
+      had[index] ? (known(spec) ?? had[index]) : newRun(spec, answer.items[missing.indexOf(spec)]),
+    );
+    discard(state.runs.filter((old) => !runs.some((run) => run.stored?.id === old.stored?.id)));
+    if (moment) takeMoment(runs[specs.indexOf(missing[selected])], moment, answer.moment);
+    update({ runs, notices: { ...state.notices, refused: "", picture: "" } });
+  } catch (error) {
+    notify("refused", /** @type {Error} */ (error).message);
+  }
+});
+
+/** @type {WeakSet<Spec>} */
+const refusedInBackground = new WeakSet();
+
+const nextForBackground = () =>
+  state.runs.find((run) => !run.stopReason && !run.stored && !refusedInBackground.has(run.spec));
+
+// One after another, because the first request may be the one that gets the owner's cookie.
+const continueInBackground = oneAtATime(async () => {
+  const run = nextForBackground();
+  if (!run || state.dragging) return;
+  try {
+    const stored = storedAs(await patiently(() => api("POST", "/runs?saved=false", run.spec)));
+    const stillWanted = (/** @type {Run} */ each) => each.serial === run.serial && !each.stored;
+    if (state.runs.some(stillWanted)) amendRuns(stillWanted, () => ({ stored }));
+    else discard([{ ...run, stored }]);
+  } catch (error) {
+    refusedInBackground.add(run.spec);
+    notify("refused", /** @type {Error} */ (error).message);
+  }
+});
+
+export function keepResultsCurrent() {
+  onChange(() => {
+    if (state.specs !== previewed) preview();
+    if (nextForBackground()) continueInBackground();
+  });
+  addEventListener("pagehide", (event) => event.persisted || discard(state.runs));
+}

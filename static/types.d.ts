@@ -1,0 +1,199 @@
+// The shapes that the modules share. docs/api.md describes those that come from the server.
+
+declare const Plotly: any;
+declare const SwaggerUIBundle: (options: object) => void;
+
+type Json = Record<string, any>;
+type Spec = Json;
+type Span = number[];
+
+interface Frames {
+  step: number[];
+  train_loss: number[];
+  weights?: (number[] | null)[];
+  [metric: string]: any;
+}
+
+interface Bowl {
+  optimum: number[];
+  lowest: number;
+  eigenvalues: number[];
+  axes: number[][];
+  condition_number: number | null;
+}
+
+interface Phase {
+  step: number;
+  rate: number;
+  batch: number;
+  stable_rate: number | null;
+  bowl: number;
+}
+
+interface LayerShape {
+  inputs: number;
+  units: number;
+  activation: string;
+  first_weight: number;
+}
+
+interface ShownData {
+  names: string[];
+  features: string[];
+  classes: (string | number)[] | null;
+  count: number;
+  training: number;
+  rows: number[];
+  x: number[][];
+  y: number[];
+  held_out: boolean[];
+  components: number[][] | null;
+  lines: { inputs: number[][]; targets: number[] };
+}
+
+interface About {
+  size: number;
+  layers: LayerShape[];
+  bias: boolean;
+  loss: string;
+  planned_steps: number;
+  loss_scale: number;
+  start: number[] | null;
+  phases: Phase[];
+  bowls: Bowl[] | null;
+  data: ShownData;
+  image: number[] | null;
+  entropy: number | null;
+}
+
+/** A spec's results so far. It is replaced, never changed, so identity tells whether to redraw. */
+interface Run {
+  key: string;
+  serial: number;
+  spec: Spec;
+  about: About;
+  frames: Frames;
+  stopReason: string | null;
+  /** What requests call it by: the spec, or the stored run's id once that has got further than the preview. */
+  reference: Spec | string;
+  stored: { id: string; title: string; owned: boolean; saved: boolean; status: string; error?: string } | null;
+}
+
+interface Picture {
+  shape: number[];
+  scale: number;
+  levels: string;
+}
+
+interface Moment {
+  step: number;
+  weights: number[] | null;
+  metrics: Record<string, number>;
+  agrees: boolean;
+  [part: string]: any;
+}
+
+interface View {
+  selected: number;
+  /** null follows the end of the timeline. */
+  step: number | null;
+  pace: number | null;
+  enlarged: string | null;
+  /** By family of model. */
+  panels: Record<string, string[]>;
+  /** By panel. */
+  options: Record<string, Json>;
+}
+
+interface State {
+  catalog: Json;
+  specs: Spec[];
+  view: View;
+  runs: Run[];
+  moment: Moment | null;
+  /** The saved runs that the page was opened on, until something is edited. */
+  opened: { specs: Spec[]; address: string } | null;
+  playing: boolean;
+  dragging: boolean;
+  fromHere: boolean;
+  notices: Record<string, string>;
+}
+
+interface Mark {
+  kind: "line" | "dots" | "arrow" | "label";
+  /** NaN breaks a line. */
+  x: number[];
+  y: number[];
+  color: string;
+  /** A line's width or a dot's diameter, in pixels. */
+  size?: number;
+  alpha?: number;
+  dash?: boolean;
+  rim?: string;
+  /** A label's text. Other marks that have one show it on hover, with their values. */
+  text?: string;
+  /** For each point, on hover. */
+  notes?: () => string[];
+}
+
+/** Values on a grid, z[row][column]. */
+interface Field {
+  x: number[];
+  y: number[];
+  z: (number | null)[][];
+  name: string;
+}
+
+interface Axis {
+  title: string;
+  range: Span;
+  log?: boolean;
+}
+
+interface Backdrop {
+  /** Drawn as shading with contour lines. */
+  field?: Field;
+  marks?: Mark[];
+}
+
+interface Scene {
+  x: Axis;
+  y: Axis;
+  /** One scale on both axes. */
+  square?: boolean;
+  /** Take the ranges exactly, because there is nothing to draw beyond them. */
+  snug?: boolean;
+  /** What the axes are about. When it changes, the visitor's zoom is dropped. */
+  subject?: string;
+  /** What seldom changes. It is drawn again when the axes or one of `depends` changes. */
+  backdrop?: { depends: unknown[]; make: (x: Span, y: Span) => Backdrop };
+  image?: { source: HTMLCanvasElement; x: Span; y: Span; field: () => Field };
+  marks: (x: Span, y: Span) => Mark[];
+}
+
+/** What the board gives a panel. */
+interface PanelFrame {
+  id: string;
+  body: HTMLElement;
+  tools: HTMLElement;
+  /** One plain sentence on what to look for. */
+  say(text: string): void;
+  /** The numbers of the moment. */
+  report(text: string): void;
+}
+
+interface Panel {
+  id: string;
+  title: string;
+  /** `main` and `under` go in the middle column, the others beside it. */
+  place?: "main" | "under" | "wide";
+  applies(about: About): boolean;
+  /** The parts of a moment that it reads, and what within them. */
+  needs?(state: State): { show: string[]; focus?: Json };
+  mount(frame: PanelFrame): { update(state: State, run: Run): void; destroy?(): void };
+}
+
+interface Control {
+  element: HTMLElement;
+  sync(state: State): void;
+}
