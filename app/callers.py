@@ -60,7 +60,8 @@ async def _caller(
 ) -> Caller:
     # A password (Basic) is meant for a proxy in front. Any other credential is a token, perhaps mistyped.
     offered = not request.headers.get("authorization", "basic").lower().startswith("basic")
-    if offered and not (bearer and await services.database.read(owners.is_known, owners.owner_of(bearer.credentials))):
+    claimed = owners.owner_of(bearer.credentials if bearer else "")
+    if offered and not await services.database.read(owners.is_known, claimed):
         detail = "Authorization: expected 'Bearer' and an owner_token that this server gave out."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
     token = bearer.credentials if bearer else cookie_token(request)

@@ -1,5 +1,6 @@
 """Each benchmark is a module with a `main`. It runs in a process of its own, so that none disturbs the next."""
 
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -7,6 +8,7 @@ from importlib.util import find_spec
 NAMES = ("server", "training", "surface", "page")
 NEED_JAX = ("training", "surface")
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark called {', '.join(unknown)}. Choose from {', '.join(NAMES)}.")
 for name in sys.argv[1:] or NAMES:

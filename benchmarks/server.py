@@ -4,7 +4,6 @@ import json
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -25,14 +24,13 @@ RUNS: dict[str, dict[str, Any]] = {
 MILLION = {"stop": {"steps": 1_000_000}, "optimizer": {"learning_rate": 0.01}, "batch_size": 1}
 
 
-def idle_megabytes(server: Server) -> float:
-    """Resident sizes added up, which counts shared libraries once for each process."""
+def show_idle_memory(name: str, server: Server) -> None:
+    """Proportional set sizes count a shared library once. Resident sizes count it in each process again."""
     time.sleep(1)
-    process, total = psutil.Process(server.pid), 0
-    for each in (process, *process.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += each.memory_info().rss
-    return total / 1e6
+    process = psutil.Process(server.pid)
+    sizes = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
+    note = f"resident sizes add up to {sum(size.rss for size in sizes) / 1e6:.0f} MB"
+    show(name, sum(size.pss for size in sizes) / 1e6, "MB", at_most=600, note=note)
 
 
 def first_frames(client: httpx.Client, spec: dict[str, Any]) -> tuple[float, float]:
@@ -65,16 +63,16 @@ def main() -> None:
         first_start = seconds(server.start)
         with server, server.client() as client:
             show("Ready, the first time", first_start, "s", at_most=20)
-            show("Idle memory, after compiling", idle_megabytes(server), "MB", at_most=600)
+            show_idle_memory("Idle memory, after compiling", server)
             server.stop()
             show("Ready", seconds(server.start), "s", at_most=3)
-            show("Idle memory", idle_megabytes(server), "MB", at_most=600)
+            show_idle_memory("Idle memory", server)
             for name, spec in RUNS.items():
                 times = [first_frames(client, spec | {"seed": seed}) for seed in range(20)]
                 first, trained = 1000 * np.percentile(times, 95, axis=0)
                 show(f"POST to first frame, p95: {name}", first, "ms", at_most=50)
                 show(f"POST to first trained frame, p95: {name}", trained, "ms", at_most=50)
-            show("Idle memory, after those runs", idle_megabytes(server), "MB", at_most=600)
+            show_idle_memory("Idle memory, after those runs", server)
     for name, spec in {"neuron": {}, "2-8-8-1": CIRCLE | {"model": {"hidden": [8, 8]}}}.items():
         show(f"A million steps stored: {name}", stored_megabytes(spec | MILLION), "MB", at_most=5)
     show("ravine run: default neuron", command_seconds({}), "s")

@@ -14,7 +14,7 @@ from engine.learners.learner import Learner
 SHORT_RUN = 2000  # steps
 FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = 16, 256, 8192
 FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS = 12, 262_144
-# Observing may take a tenth of the training's effort, or in any case this many nanoseconds:
+# Observing may take a twentieth of the training's effort, or in any case this many nanoseconds:
 FREE_EFFORT, PATIENT_EFFORT = 15e6, 100e6
 
 
@@ -37,7 +37,7 @@ def thinned(last: int, count: int) -> Integers:
 def plan_schedule(learner: Learner) -> Schedule:
     last, each = learner.last_step, learner.observe_effort + 1000
     wanted = last + 1 if last <= SHORT_RUN else USUAL_FRAMES
-    effort = max(0.1 * last * learner.step_effort, FREE_EFFORT, min(wanted * each, PATIENT_EFFORT))
+    effort = max(0.05 * last * learner.step_effort, FREE_EFFORT, min(wanted * each, PATIENT_EFFORT))
     frames = int(np.clip(np.ceil(effort / each), FEWEST_FRAMES, MOST_FRAMES))
     snapshots = thinned(last, min(frames, max(FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS // learner.size)))
     return Schedule(np.unique(np.concatenate([thinned(last, frames), snapshots, learner.landmarks])), snapshots)

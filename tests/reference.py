@@ -1,5 +1,7 @@
 """A network in a few lines of plain NumPy and SciPy. It shares no code with the engine, which is judged against it."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import special
 
@@ -20,7 +22,7 @@ def layers(experiment, weights):
     """Each layer's (W, b), from a flat vector in PyTorch's order."""
     model, (x, t) = experiment.spec.model, experiment.learner.data.training
     sizes, rest = [x.shape[1], *model.hidden, t.shape[1]], np.asarray(weights)
-    for inputs, units in zip(sizes, sizes[1:], strict=False):
+    for inputs, units in pairwise(sizes):
         W, b, rest = np.split(rest, [units * inputs, units * (inputs + model.bias)])
         yield W.reshape(units, inputs), b if model.bias else 0
 

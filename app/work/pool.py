@@ -54,11 +54,12 @@ class Pool:
 
     async def train(self, run_id: str, experiment: Experiment, state: State, steps: int) -> Slice:
         """Slices are pure, so one that was lost with its worker is simply done again."""
+        send_along = state.position.step == 0 or experiment.nbytes < SMALL_EXPERIMENT
         async with self._turns:
             for _ in range(ATTEMPTS):
                 executor = self._executor
                 try:
-                    for sent in (experiment if experiment.nbytes < SMALL_EXPERIMENT else None, experiment):
+                    for sent in (experiment if send_along else None, experiment):
                         if part := await _submit(executor, worker.train, run_id, sent, state, steps):
                             return part
                 except BrokenExecutor:

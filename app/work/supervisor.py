@@ -13,8 +13,8 @@ from engine.experiment import Experiment
 from engine.training import State, steps_within
 
 # Nanoseconds. Slices are short at a run's start and whenever another run might have to wait for a worker.
-SHORT_SLICE, LONG_SLICE = 20e6, 100e6
-EFFORT_PER_WEIGHT = 500  # a large checkpoint must be worth its writing
+FIRST_SLICE, SHORT_SLICE, LONG_SLICE = 4e6, 20e6, 100e6
+LARGE_MODEL, MOST_STRETCH = 15_000, 10  # Past this many weights slices stretch, to be worth their checkpoints.
 
 logger = logging.getLogger("uvicorn.error")
 
@@ -84,8 +84,7 @@ class Supervisor:
             experiment, state = begun or await self.database.write(_load, run_id)
             committing: asyncio.Future[bool] | None = None
             while state.stop_reason is None:
-                relaxed = committing is not None and len(self._tasks) < self.pool.workers
-                effort = max(LONG_SLICE if relaxed else SHORT_SLICE, EFFORT_PER_WEIGHT * experiment.learner.size)
+                effort = self._effort(experiment.learner.size) if committing else FIRST_SLICE
                 part = await self.pool.train(run_id, experiment, state, steps_within(experiment, state, effort))
                 if committing and not await committing:
                     return
@@ -99,6 +98,10 @@ class Supervisor:
             cause = str(getattr(error, "orig", error))
             await self.database.write(runs.change, run_id, runs.ACTIVE, status="failed", error=cause)
             self._announce(run_id)
+
+    def _effort(self, weights: int) -> float:
+        usual = LONG_SLICE if len(self._tasks) < self.pool.workers else SHORT_SLICE
+        return usual * min(max(1, weights / LARGE_MODEL), MOST_STRETCH)
 
     @contextmanager
     def watching(self, run_ids: Sequence[str]) -> Iterator[asyncio.Event]:

@@ -5,13 +5,16 @@ import os
 import signal
 import threading
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from engine.experiment import Experiment
 from engine.training import Slice, State, advance
 from engine.warmup import warm_up
 
-_experiments: LRUCache[str, Experiment] = LRUCache(256 * 2**20, lambda experiment: min(experiment.nbytes, 256 * 2**20))
+KEPT_BYTES, KEPT_SECONDS = 256 * 2**20, 10
+_experiments: TTLCache[str, Experiment] = TTLCache(
+    KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda experiment: min(experiment.nbytes, KEPT_BYTES)
+)
 
 
 def start() -> None:
@@ -28,8 +31,10 @@ def _exit_with_parent() -> None:
 
 def train(run_id: str, experiment: Experiment | None, state: State, steps: int) -> Slice | None:
     """One slice. None asks for the experiment, so that a run's data travels to each worker once."""
-    experiment = _experiments.get(run_id, experiment)
+    experiment = _experiments.pop(run_id, experiment)
     if experiment is None:
         return None
-    _experiments[run_id] = experiment
-    return advance(experiment, state, steps)
+    part = advance(experiment, state, steps)
+    if part.state.stop_reason is None:
+        _experiments[run_id] = experiment
+    return part

@@ -1,21 +1,23 @@
 """Exponentials and sines on lanes, to within a few roundings. The C library's take one number at a time.
 
-Each splits its argument into a whole multiple of a constant and a small remainder, and sums a Taylor series on the
+Each splits its argument into a whole multiple of a constant and a small remainder, and sums a short series on the
 remainder. The constant comes in two parts, the first so short that its multiples are exact.
 """
 
-from math import factorial, pi
+from math import comb, factorial, perm, pi
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.compiled.jit import inner
-from engine.compiled.lanes import Lanes, nearest_whole, power_of_two, spread, where
+from engine.compiled.lanes import Lanes, exponent, like, nearest_whole, power_of_two, where
 
 LN2_HEAD, LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
 PI_HEAD, PI_TAIL = 3.1415926534682512, 1.2154201013012384e-10
 
-EXP_SERIES = np.array([1 / factorial(k + 1) for k in range(13)])
+# Padé's approximation of degree 6 is eˣ ≈ P(x)/P(−x). These are the even and odd terms of P.
+EXP_PADE = [comb(6, k) / perm(12, k) for k in range(7)]
+EXP_EVEN, EXP_ODD = np.array(EXP_PADE[::2]), np.array(EXP_PADE[1::2])
 SIN_SERIES = np.array([(-1) ** k / factorial(2 * k + 1) for k in range(11)])
 COS_SERIES = np.array([(-1) ** k / factorial(2 * k) for k in range(11)])
 ATANH_SERIES = np.array([1 / (2 * k + 1) for k in range(17)])
@@ -23,37 +25,49 @@ ATANH_SERIES = np.array([1 / (2 * k + 1) for k in range(17)])
 
 @inner
 def polynomial(coefficients: Floats, x: Lanes) -> Lanes:
-    value = spread(coefficients[-1])
+    value = like(x, coefficients[-1])
     for power in range(len(coefficients) - 2, -1, -1):
         value = value * x + coefficients[power]
     return value
 
 
 @inner
-def split_exp(x: Lanes) -> tuple[Lanes, Lanes]:
-    """A power of two p and a small q with eˣ = p (1 + q). Clamping at ±300 keeps results out of the slow subnormals."""
-    x = where(x < -300.0, -300.0, where(x > 300.0, 300.0, x))
+def split_exp(x: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """A power of two p, and a and b with eˣ = p (a + b)/(a − b). Clamping keeps results out of the slow subnormals."""
+    x = where(x < -300.0, -300.0, x)
+    x = where(x > 300.0, 300.0, x)
     n = nearest_whole(x * (1 / LN2_HEAD))
     remainder = x - n * LN2_HEAD - n * LN2_TAIL
-    return power_of_two(n), remainder * polynomial(EXP_SERIES, remainder)
+    square = remainder * remainder
+    return power_of_two(n), polynomial(EXP_EVEN, square), remainder * polynomial(EXP_ODD, square)
 
 
 @inner
 def exp(x: Lanes) -> Lanes:
-    p, q = split_exp(x)
-    return p * q + p
+    p, a, b = split_exp(x)
+    return p * (a + b) / (a - b)
 
 
 @inner
 def tanh(x: Lanes) -> Lanes:
-    p, q = split_exp(x + x)
-    exp_minus_one = p * q + (p - 1.0)
-    return exp_minus_one / (exp_minus_one + 2.0)
+    """(e²ˣ − 1)/(e²ˣ + 1), multiplied out so that there is one division and nothing cancels near zero."""
+    p, a, b = split_exp(x + x)
+    return ((p - 1.0) * a + (p + 1.0) * b) / ((p + 1.0) * a + (p - 1.0) * b)
 
 
 @inner
 def sigmoid(x: Lanes) -> Lanes:
-    return 1.0 / (1.0 + exp(-x))
+    p, a, b = split_exp(x)
+    return p * (a + b) / (p * (a + b) + (a - b))
+
+
+@inner
+def log(x: Lanes) -> Lanes:
+    """For positive x = 2ⁿ m with m near 1: log x = n log 2 + 2 atanh((m − 1)/(m + 1))."""
+    n = exponent(x * 2**0.5)
+    m = x * power_of_two(-n)
+    s = (m - 1.0) / (m + 1.0)
+    return n * LN2_HEAD + (n * LN2_TAIL + 2.0 * s * polynomial(ATANH_SERIES[:11], s * s))
 
 
 @inner

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -11,29 +12,32 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numba.np.arrayobj import populate_array
 
 from engine.compiled import lanes
-from engine.compiled.lanes import LANES
+from engine.compiled.lanes import LANES, WIDE
 
 DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
-LONGS = ir.VectorType(ir.IntType(64), LANES)
 INDEX = ir.IntType(32)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
     """Numba's name for a vector of doubles. A comparison gives one too, of ones and zeros."""
 
+    def __init__(self, width: int) -> None:
+        super().__init__(f"Lanes{width}")
+        self.width = width
 
-LANES_TYPE = LanesType("Lanes")
+
+LANES_TYPE, WIDE_TYPE = LanesType(LANES), LanesType(WIDE)
 
 
 @register_model(LanesType)
 class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, DOUBLES)
+        super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), kind.width))
 
 
-def _repeat(builder: Any, number: Any) -> Any:
+def _repeat(builder: Any, number: Any, width: int) -> Any:
     first = builder.insert_element(DOUBLES(ir.Undefined), number, INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, LANES)([0] * LANES))
+    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, width)([0] * width))
 
 
 def _define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Callable[..., Any]) -> None:
@@ -41,14 +45,14 @@ def _define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: C
 
     def result_type(*kinds: Any) -> Any:
         fits = (len(kinds) == len(pattern) and all(map(isinstance, kinds, pattern)) for pattern in patterns)
-        return result if any(fits) else None
+        return (WIDE_TYPE if result is LANES_TYPE and WIDE_TYPE in kinds else result) if any(fits) else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         def unpack(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
                 return context.make_array(kind)(context, builder, value)
             if isinstance(kind, types.Float):
-                return _repeat(builder, value)
+                return _repeat(builder, value, signature.return_type.width)
             return context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
 
         value = emit(builder, *map(unpack, signature.args, arguments))
@@ -71,13 +75,15 @@ def _arithmetic(name: str) -> Callable[..., Any]:
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.uitofp(builder.fcmp_ordered(sign, left, right), DOUBLES)
+    return lambda builder, left, right: builder.uitofp(builder.fcmp_ordered(sign, left, right), left.type)
 
 
 def _intrinsic(name: str) -> Callable[..., Any]:
     def emit(builder: Any, values: Any) -> Any:
-        kind = ir.FunctionType(DOUBLES, [DOUBLES])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f64"), [values])
+        kind = ir.FunctionType(values.type, [values.type])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{values.type.count}f64"), [values]
+        )
 
     return emit
 
@@ -87,20 +93,32 @@ def _address(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
     return builder.gep(matrix.data, [builder.add(builder.mul(row, builder.extract_value(matrix.shape, 1)), column)])
 
 
-def _load(builder: Any, matrix: Any, row: Any, first: Any) -> Any:
-    return builder.load(builder.bitcast(_address(builder, matrix, row, first), DOUBLES.as_pointer()), align=8)
+def _load(builder: Any, matrix: Any, row: Any, first: Any, width: int = LANES) -> Any:
+    kind = ir.VectorType(ir.DoubleType(), width)
+    return builder.load(builder.bitcast(_address(builder, matrix, row, first), kind.as_pointer()), align=8, typ=kind)
 
 
 def _store(builder: Any, matrix: Any, row: Any, first: Any, values: Any) -> None:
-    builder.store(values, builder.bitcast(_address(builder, matrix, row, first), DOUBLES.as_pointer()), align=8)
+    builder.store(values, builder.bitcast(_address(builder, matrix, row, first), values.type.as_pointer()), align=8)
+
+
+def _pick(builder: Any, matrix: Any, rows: list[Any], column: Any) -> Any:
+    values = DOUBLES(ir.Undefined)
+    for lane, row in enumerate(rows):
+        values = builder.insert_element(values, builder.load(_address(builder, matrix, row, column)), INDEX(lane))
+    return values
+
+
+def _from(builder: Any, first: Any) -> list[Any]:
+    return [builder.add(first, first.type(lane)) for lane in range(LANES)]
+
+
+def _load_down(builder: Any, matrix: Any, first: Any, column: Any) -> Any:
+    return _pick(builder, matrix, _from(builder, first), column)
 
 
 def _gather(builder: Any, matrix: Any, rows: Any, first: Any, column: Any) -> Any:
-    values = DOUBLES(ir.Undefined)
-    for lane in range(LANES):
-        row = builder.load(builder.gep(rows.data, [builder.add(first, first.type(lane))]))
-        values = builder.insert_element(values, builder.load(_address(builder, matrix, row, column)), INDEX(lane))
-    return values
+    return _pick(builder, matrix, [builder.load(builder.gep(rows.data, [k])) for k in _from(builder, first)], column)
 
 
 def _total(builder: Any, values: Any) -> Any:
@@ -111,14 +129,27 @@ def _total(builder: Any, values: Any) -> Any:
     return builder.extract_element(values, INDEX(0))
 
 
+def _same(values: Any, number: float) -> Any:
+    return values.type([number] * values.type.count)
+
+
+def _bits(builder: Any, values: Any) -> Any:
+    return builder.bitcast(values, ir.VectorType(ir.IntType(64), values.type.count))
+
+
 def _where(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("!=", condition, DOUBLES([0.0] * LANES)), yes, no)
+    return builder.select(builder.fcmp_ordered("!=", condition, _same(condition, 0.0)), yes, no)
 
 
 def _power_of_two(builder: Any, whole: Any) -> Any:
     """Adding 2⁵² leaves the biased exponent in a double's lowest bits; a shift moves it to where exponents go."""
-    bits = builder.bitcast(builder.fadd(whole, DOUBLES([2.0**52 + 1023] * LANES)), LONGS)
-    return builder.bitcast(builder.shl(bits, LONGS([52] * LANES)), DOUBLES)
+    bits = _bits(builder, builder.fadd(whole, _same(whole, 2.0**52 + 1023)))
+    return builder.bitcast(builder.shl(bits, _same(bits, 52)), whole.type)
+
+
+def _exponent(builder: Any, values: Any) -> Any:
+    bits = _bits(builder, values)
+    return builder.fsub(builder.sitofp(builder.lshr(bits, _same(bits, 52)), values.type), _same(values, 1023.0))
 
 
 _ONE: list[tuple[Any, ...]] = [(LanesType,)]
@@ -133,19 +164,23 @@ _define(operator.gt, _TWO, LANES_TYPE, _comparison(">"))
 _define(operator.lt, _TWO, LANES_TYPE, _comparison("<"))
 _define(abs, _ONE, LANES_TYPE, _intrinsic("fabs"))
 _define(lanes.nearest_whole, _ONE, LANES_TYPE, _intrinsic("rint"))
-_define(lanes.log, _ONE, LANES_TYPE, _intrinsic("log"))
+_define(lanes.exponent, _ONE, LANES_TYPE, _exponent)
 _define(lanes.power_of_two, _ONE, LANES_TYPE, _power_of_two)
 _define(lanes.spread, [(types.Float,)], LANES_TYPE, lambda _, values: values)
+_define(lanes.like, [(LanesType, types.Float)], LANES_TYPE, lambda _, values, number: number)
 _define(lanes.total, _ONE, types.float64, _total)
 _define(lanes.where, [(LanesType, *pair) for pair in [*_TWO, (types.Float, types.Float)]], LANES_TYPE, _where)
 _define(lanes.load, [_PLACE], LANES_TYPE, _load)
+_define(lanes.spread_wide, [(types.Float,)], WIDE_TYPE, lambda _, values: values)
+_define(lanes.load_wide, [_PLACE], WIDE_TYPE, partial(_load, width=WIDE))
+_define(lanes.load_down, [_PLACE], LANES_TYPE, _load_down)
 _define(lanes.store, [(*_PLACE, LanesType)], types.none, _store)
 _define(lanes.gather, [(types.Array, *_PLACE)], LANES_TYPE, _gather)
 
 
 @type_callable(lanes.as_matrix)
 def _as_matrix_type(_: Any) -> Any:
-    return lambda vector, rows, columns: vector.copy(ndim=2) if vector.layout == "C" else None
+    return lambda array, rows, columns: array.copy(ndim=2) if array.layout == "C" else None
 
 
 @lower_builtin(lanes.as_matrix, *_PLACE)

@@ -31,10 +31,10 @@ _INNER = {**_COMMON, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL and may not allocate."""
+    """Compile a function that Python calls. It releases the GIL and may not allocate. Other kernels inline it."""
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
     try:
-        return numba.njit(function, cache=True, nogil=True, _nrt=False, **_COMMON)
+        return numba.njit(function, cache=True, nogil=True, forceinline=True, _nrt=False, **_COMMON)
     finally:
         numba.config.CACHE_DIR = usual_folder
 

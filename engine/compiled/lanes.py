@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Integers
 
 LANES = 8
+WIDE = 32  # Four sets of lanes as one. The processor works on them in turn, and so never waits for a result.
 Lanes = NDArray[Any]
 
 
@@ -23,8 +24,24 @@ def load(matrix: Floats, row: int, first: int) -> Lanes:
     return matrix[row, first : first + LANES].copy()
 
 
+def spread_wide(number: float) -> Lanes:
+    return np.full(WIDE, number, dtype=np.float64)
+
+
+def like(values: Lanes, number: float) -> Lanes:
+    return np.full_like(values, number)
+
+
+def load_wide(matrix: Floats, row: int, first: int) -> Lanes:
+    return matrix[row, first : first + WIDE].copy()
+
+
+def load_down(matrix: Floats, first: int, column: int) -> Lanes:
+    return matrix[first : first + LANES, column].copy()
+
+
 def store(matrix: Floats, row: int, first: int, values: Lanes) -> None:
-    matrix[row, first : first + LANES] = values
+    matrix[row, first : first + len(values)] = values
 
 
 def gather(matrix: Floats, rows: Integers, first: int, column: int) -> Lanes:
@@ -48,13 +65,14 @@ def power_of_two(whole: Lanes) -> Lanes:
     return np.exp2(whole)
 
 
-def log(values: Lanes) -> Lanes:
-    return np.log(values)
+def exponent(values: Lanes) -> Lanes:
+    """The whole n with 2ⁿ ≤ x < 2ⁿ⁺¹, for positive x."""
+    return np.frexp(values)[1] - 1.0
 
 
-def as_matrix(vector: Floats, rows: int, columns: int) -> Floats:
-    """The start of a vector, seen as a matrix. Nothing is copied."""
-    return vector[: rows * columns].reshape(rows, columns)
+def as_matrix(array: Floats, rows: int, columns: int) -> Floats:
+    """The start of a contiguous array, seen as a matrix of this shape. Nothing is copied."""
+    return array.ravel()[: rows * columns].reshape(rows, columns)
 
 
 def padded(count: int) -> int:

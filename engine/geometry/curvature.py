@@ -68,9 +68,10 @@ def _lanczos(
 
     SciPy's `eigsh` fails on a zero Hessian, which dead units give, and cannot be held to a number of products.
     """
-    size = known.shape[1]
+    size: int = known.shape[1]
+    rest: Floats = np.zeros(size)
     most = min(size - len(known), MAX_PRODUCTS, max(4 * count, 40_000_000 // size))
-    basis, seen, rest = np.empty((most, size)), np.zeros((most, most)), np.zeros(size)
+    basis, seen = np.empty((most, size)), np.zeros((most, most))
     for k in range(most):
         if not rest.any():
             rest = _orthogonal_to(known, _orthogonal_to(basis[:k], random.standard_normal(size)))

@@ -69,12 +69,12 @@ class Quadratic:
         # With the columns at one size, an input in small units is not mistaken for a missing one.
         sizes = root_mean_squares(x)
         U, s, Vt = np.linalg.svd(x / sizes, full_matrices=False)
-        noise = rounding_level(root_mean_squares(self.inputs + self.offsets) / sizes, x.any(axis=0))
+        noise = rounding_level(root_mean_squares(self.inputs + self.offsets) / sizes, np.ptp(x, axis=0) > 0)
         keep = significant(s, x.shape) & (s > np.sqrt(self.count) * noise)
         W = t.T @ U[:, keep] / s[keep] @ Vt[keep] / sizes
         if keep.sum() == self.width:
             return W
-        # Slide along the valley to its smallest weights, unless the inputs' scales are so far apart that this leaves it.
+        # Slide along the valley to its smallest weights, unless far-apart scales make rounding leave the valley.
         across = Vt[keep] * sizes
         span = np.linalg.qr(across.T)[0]
         smallest = W @ span @ span.T

@@ -2,9 +2,11 @@
 
 from enum import IntEnum
 
+from engine.arrays import Floats
 from engine.compiled.elementary import sigmoid, sin_and_cos, softplus, tanh
 from engine.compiled.jit import inner
-from engine.compiled.lanes import Lanes, spread, where
+from engine.compiled.lanes import LANES, WIDE, Lanes, as_matrix, like, load, load_wide, store, where
+from engine.compiled.products import in_wide_sets
 
 LEAK = 0.01
 
@@ -28,7 +30,7 @@ RECTIFYING = {Activation.relu, Activation.leaky_relu, Activation.softplus}
 @inner
 def activate(kind: int, z: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """The activity y, its slope dy/dz and its bend d²y/dz²."""
-    zero = spread(0.0)
+    zero = like(z, 0.0)
     if kind == Activation.tanh:
         y = tanh(z)
         return y, 1.0 - y * y, -2.0 * y * (1.0 - y * y)
@@ -48,4 +50,22 @@ def activate(kind: int, z: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     if kind == Activation.sign:
         # Flat on both sides of its jump, so no gradient passes through: the weights below it never learn.
         return where(z < 0.0, -1.0, 1.0), zero, zero
-    return z, spread(1.0), zero
+    return z, like(z, 1.0), zero
+
+
+@inner
+def activate_all(kind: int, Z: Floats, Y: Floats, S: Floats, with_slopes: bool) -> None:
+    """From a layer's sums, fill in its activities and perhaps their slopes."""
+    z, y, s = as_matrix(Z, 1, Z.size), as_matrix(Y, 1, Z.size), as_matrix(S, 1, Z.size)
+    wide = in_wide_sets(Z.size)
+    for first in range(0, wide, WIDE):
+        _keep(activate(kind, load_wide(z, 0, first)), y, s, first, with_slopes)
+    for first in range(wide, Z.size, LANES):
+        _keep(activate(kind, load(z, 0, first)), y, s, first, with_slopes)
+
+
+@inner
+def _keep(found: tuple[Lanes, Lanes, Lanes], y: Floats, s: Floats, first: int, with_slopes: bool) -> None:
+    store(y, 0, first, found[0])
+    if with_slopes:
+        store(s, 0, first, found[1])

@@ -6,9 +6,9 @@ Z, Y, T and D are the output layer's sums, activities, targets and deltas, a row
 from enum import IntEnum
 
 from engine.arrays import Floats
-from engine.compiled.elementary import exp, softplus
+from engine.compiled.elementary import exp, log, softplus
 from engine.compiled.jit import inner
-from engine.compiled.lanes import Lanes, load, log, spread, store, where
+from engine.compiled.lanes import Lanes, load, spread, store, where
 
 
 class Loss(IntEnum):

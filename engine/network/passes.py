@@ -13,7 +13,7 @@ from engine.compiled.jit import inner, kernel
 from engine.compiled.lanes import LANES, gather, load, spread, store, total
 from engine.compiled.products import correlate, multiply, sum_rows
 from engine.network import losses
-from engine.network.activations import activate
+from engine.network.activations import activate_all
 from engine.network.layout import Layers, Worksheet, parameters, rows_of
 from engine.network.losses import Loss
 
@@ -44,21 +44,14 @@ def present(examples: Examples, rows: Integers, share: float, sheet: Worksheet) 
             store(sheet.targets, k, first, gather(examples.targets, sheet.rows, first, k))
 
 
-@kernel
-def forward(layers: Layers, weights: Floats, sums: Floats, activities: Floats, slopes: Floats) -> None:
+@inner
+def forward(layers: Layers, weights: Floats, sheet: Worksheet, with_slopes: bool) -> None:
     for layer in layers:
         W, b = parameters(layer, weights)
         below, own = rows_of(layer)
-        Z, Y, S = sums[own], activities[own], slopes[own]
-        multiply(W, activities[below], Z)
-        for j in range(layer.units):
-            bias = b[j] if layer.biases else 0.0
-            for first in range(0, Z.shape[1], LANES):
-                z = load(Z, j, first) + bias
-                y, slope, _ = activate(layer.activation, z)
-                store(Z, j, first, z)
-                store(Y, j, first, y)
-                store(S, j, first, slope)
+        Z, Y, S = sheet.sums[own], sheet.activities[own], sheet.slopes[own]
+        multiply(W, sheet.activities[below], b, Z)
+        activate_all(layer.activation, Z, Y, S, with_slopes)
 
 
 @inner
@@ -87,21 +80,20 @@ def compare(network: Network, sheet: Worksheet) -> tuple[float, float]:
     return total(loss), total(accuracy)
 
 
-@kernel
-def backward(
-    layers: Layers, weights: Floats, activities: Floats, slopes: Floats, deltas: Floats, gradient: Floats
-) -> None:
+@inner
+def backward(layers: Layers, weights: Floats, sheet: Worksheet, count: int, gradient: Floats) -> None:
+    activities, slopes, deltas = sheet.activities, sheet.slopes, sheet.deltas
     for depth in range(len(layers) - 1, -1, -1):
         layer = layers[depth]
         below, own = rows_of(layer)
         D = deltas[own]
         W_gradient, b_gradient = parameters(layer, gradient)
-        correlate(D, activities[below], W_gradient)
+        correlate(D, activities[below], W_gradient, count)
         sum_rows(D, b_gradient)
         if depth > 0:
-            W, _ = parameters(layer, weights)
+            W, b = parameters(layer, weights)
             D_below, S_below = deltas[below], slopes[below]
-            multiply(W.T, D, D_below)
+            multiply(W.T, D, b[:0], D_below)
             for i in range(layer.inputs):
                 for first in range(0, D.shape[1], LANES):
                     store(D_below, i, first, load(D_below, i, first) * load(S_below, i, first))
@@ -115,10 +107,11 @@ def batch_gradient(
     width = len(sheet.rows)
     gradient, part = gradients[0], gradients[1]
     for start in range(0, len(rows), width):
-        present(examples, rows[start : start + width], 1 / len(rows), sheet)
-        forward(network.layers, weights, sheet.sums, sheet.activities, sheet.slopes)
+        taken, into = rows[start : start + width], part if start else gradient
+        present(examples, taken, 1 / len(rows), sheet)
+        forward(network.layers, weights, sheet, with_slopes=True)
         compare(network, sheet)
-        backward(network.layers, weights, sheet.activities, sheet.slopes, sheet.deltas, part if start else gradient)
+        backward(network.layers, weights, sheet, len(taken), into)
         if start:
             for k in range(len(gradient)):
                 gradient[k] += part[k]
@@ -133,7 +126,7 @@ def measure(
     for start in range(0, len(rows), width):
         present(examples, rows[start : start + width], 1.0, sheet)
         for point in range(len(points)):
-            forward(network.layers, points[point], sheet.sums, sheet.activities, sheet.slopes)
+            forward(network.layers, points[point], sheet, with_slopes=False)
             loss, right = compare(network, sheet)
             sums[point, 0] += loss
             sums[point, 1] += right

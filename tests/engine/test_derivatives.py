@@ -99,7 +99,7 @@ def test_the_checks_reject_an_error_in_any_one_weight():
             check_hessian(objective, weights, lambda direction, error=error: times(direction) + error)
 
 
-@pytest.mark.parametrize("batch", [1, 2, 3, 7, 8, 9, 16, 17, 33, 70, 300])
+@pytest.mark.parametrize("batch", [1, 2, 3, 7, 8, 9, 16, 17, 32, 33, 48, 70, 300])
 @pytest.mark.parametrize("shape", ["lanes in parts", "blas"])
 def test_an_update_follows_its_batchs_gradient(shape, batch):
     experiment, weights = network("tanh", (3, "cross_entropy", "softmax"), shape, {"l2": 0.1, "elimination": 0.1})

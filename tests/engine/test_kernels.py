@@ -12,21 +12,21 @@ import pytest
 from pytest import approx
 from scipy import special, stats
 
-from engine.compiled.elementary import exp, sigmoid, sin_and_cos, softplus, tanh
+from engine.compiled.elementary import exp, log, sigmoid, sin_and_cos, softplus, tanh
 from engine.compiled.lanes import LANES, load, store
 from engine.learners import steps
 from engine.network import passes
 from engine.network.activations import Activation
 from tests.support import prepared, spec_of, trained
 
-TRUTHS = [np.exp, np.tanh, special.expit, lambda x: np.logaddexp(0, x), np.sin, np.cos]
+TRUTHS = [np.exp, np.tanh, special.expit, lambda x: np.logaddexp(0, x), np.sin, np.cos, lambda x: np.log(1 + abs(x))]
 
 
 @numba.njit(error_model="numpy")
 def _fill(x, out):
     for first in range(0, x.shape[1], LANES):
         z = load(x, 0, first)
-        for row, values in enumerate((exp(z), tanh(z), sigmoid(z), softplus(z), *sin_and_cos(z))):
+        for row, values in enumerate((exp(z), tanh(z), sigmoid(z), softplus(z), *sin_and_cos(z), log(1.0 + abs(z)))):
             store(out, row, first, values)
 
 
@@ -40,21 +40,21 @@ def test_elementary_functions_are_within_a_few_roundings():
     sizes = np.concatenate([np.geomspace(1e-300, 140, 8000), np.linspace(0, 140, 80_000)])
     x = np.concatenate([sizes, -sizes])
     for row, (found, truth) in enumerate(zip(elementary(x), TRUTHS, strict=True)):
-        np.testing.assert_allclose(found, truth(x), rtol=1.5e-15, atol=5e-16 if row >= 4 else 0)
+        np.testing.assert_allclose(found, truth(x), rtol=1.5e-15, atol=5e-16 if row in (4, 5) else 0)
 
 
 def test_sines_keep_their_phase_far_out():
     x = np.random.default_rng(0).uniform(-1e6, 1e6, 800)
-    np.testing.assert_allclose(elementary(x)[4:], [np.sin(x), np.cos(x)], atol=1e-14)
+    np.testing.assert_allclose(elementary(x)[4:6], [np.sin(x), np.cos(x)], atol=1e-14)
 
 
 def test_huge_arguments_saturate_and_nan_is_passed_on():
     x = [1e3, -1e3, 1e18, -1e18, 1e300, -1e300, 0, np.nan]
     found = elementary(x)
     assert np.isnan(found[:, -1]).all()
-    for row in (1, 2, 3):
-        assert found[row, :-1] == approx(TRUTHS[row](x[:-1]), rel=1e-15, abs=1e-100)
-    assert (abs(found[4:, :-1]) <= 1).all()
+    for row in (1, 2, 3, 6):
+        assert found[row, :-1] == approx(TRUTHS[row](np.array(x[:-1])), rel=1e-15, abs=1e-100)
+    assert (abs(found[4:6, :-1]) <= 1).all()
 
 
 UNCOMPILED = """
@@ -75,6 +75,8 @@ def test_the_same_source_gives_the_same_results_uncompiled():
         spec_of(**small, model={"hidden": [40, 30]}, loss="hinge", penalty=penalty),
         spec_of(**small, model={"output": "softmax"}, loss="squared"),
         spec_of(0.1, 9, data={"name": "xor", "points": 100}, batch_size="full"),
+        spec_of(0.1, 3, data={"name": "iris"}, model={"hidden": [21, 21]}, batch_size=40),
+        spec_of(0.1, 3, data={"name": "iris"}, model={"hidden": [21, 21]}, batch_size=1),
         spec_of(0.1, 45, batch_size=1, stop={"min_change": 1e-9}),
     ]
     output = subprocess.check_output(
