@@ -185,8 +185,8 @@ interface PanelFrame {
 interface Panel {
   id: string;
   title: string;
-  /** `main` and `under` go in the middle column, the others beside it. */
-  place?: "main" | "under" | "wide";
+  /** The first panel fills the middle column. The others go `under` it, or beside it, where some need more room. */
+  place?: "under" | "wide" | "tall";
   applies(about: About): boolean;
   /** The parts of a moment that it reads, and what within them. */
   needs?(state: State): { show: string[]; focus?: Json };

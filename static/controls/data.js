@@ -99,7 +99,9 @@ function toggleTerm(term) {
 
 function caption() {
   const [dataSet, count] = [dataSetOf(selectedSpec()), selectedRun()?.about.data.count];
-  return dataSet ? `${dataSet.title}. ${dataSet.credit}` : `Your own ${count} example${count === 1 ? "" : "s"}.`;
+  return dataSet
+    ? [dataSet.title, dataSet.credit].filter(Boolean).join(". ")
+    : `Your own ${count} example${count === 1 ? "" : "s"}.`;
 }
 
 /** @param {string} knob */

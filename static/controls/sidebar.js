@@ -1,8 +1,9 @@
 // The set-up: model, data, runs and training.
 
-import { byId, h, setValue } from "../base/dom.js";
+import { button, byId, h, setValue } from "../base/dom.js";
 import { sameItems } from "../base/numbers.js";
 import { palette } from "../draw/palette.js";
+import { addLayer } from "../panels/network/diagram-editor.js";
 import { modelName, PRESETS, preset } from "../state/presets.js";
 import { change, setting } from "../state/setup.js";
 import { onFrame, selectedRun, state, update } from "../state/store.js";
@@ -52,6 +53,10 @@ function modelControls() {
     "Model",
     modelMenu(),
     when(({ layers }) => layers.length > 1, activation),
+    when(({ layers }) => layers.length === 1, {
+      element: button("+ Add a hidden layer", addLayer, { class: "link" }),
+      sync() {},
+    }),
     when(({ data }) => data.classes, loss),
     when(({ data }) => data.classes?.length === 2, specSlider("threshold")),
   );

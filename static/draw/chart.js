@@ -2,7 +2,8 @@
 // what seldom changes and one what moves. At rest the scene also goes into Plotly, as traces that the styles hide.
 
 import { button, h, showIf } from "../base/dom.js";
-import { sameItems } from "../base/numbers.js";
+import { number } from "../base/format.js";
+import { indexes, sameItems } from "../base/numbers.js";
 import { isAtRest, option, redraw, setOptions, state } from "../state/store.js";
 import { Canvas, watchSize } from "./canvas.js";
 import { cancel, later, PLOTLY_CONFIG } from "./chores.js";
@@ -24,6 +25,18 @@ const willDo = (shown, wanted) =>
   shown[0] <= wanted[0] + 0.04 * length(wanted) &&
   shown[1] >= wanted[1] - 0.04 * length(wanted) &&
   length(wanted) > 0.7 * length(shown);
+
+/** A few round values. @param {Span} span In powers of ten. */
+function logTicks(span) {
+  const every = Math.ceil(length(span) / 5);
+  const powers = indexes(8).map((k) => (Math.floor(span[0] / every) + k) * every);
+  const multiples = length(span) > 2.2 ? [1] : length(span) > 0.7 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 7];
+  const tickvals = powers.flatMap((power) => multiples.map((multiple) => multiple * 10 ** power));
+  return {
+    tickvals,
+    ticktext: tickvals.map((value) => (value < 0.001 || value > 9999 ? value.toExponential(0) : number(value))),
+  };
+}
 
 export class Chart {
   #backdrop = new Canvas();
@@ -163,14 +176,14 @@ export class Chart {
 
   /** @param {unknown[]} content */
   async #becomeHoverable(content) {
-    const [scene, axes] = [this.#scene, this.#axes];
-    if (!scene || !axes) return;
+    const [scene, axes, frame] = [this.#scene, this.#axes, this.frame];
+    if (!scene || !axes || !frame) return;
     this.#hoverableOf = content;
     const values = `${plain(scene.x.title)}: %{x:.5~g}<br>${plain(scene.y.title)}: %{y:.5~g}`;
     const traces = [
       ...(this.#still.field ? [traceOfField(this.#still.field, values, "contour")] : []),
       ...(scene.image ? [traceOfField(scene.image.field(), values, "heatmap")] : []),
-      ...[...(this.#still.marks ?? []), ...scene.marks(axes.x, axes.y)].map((mark) => traceOf(mark, values)),
+      ...[...(this.#still.marks ?? []), ...scene.marks(axes.x, axes.y)].map((mark) => traceOf(mark, frame, values)),
     ];
     await this.#layOut(axes, traces);
     this.element.classList.add("hoverable");
@@ -185,11 +198,12 @@ export class Chart {
       title: { text: plain(title), standoff: 4, font: { size: 12 } },
       type: log ? "log" : "linear",
       range: [...range],
-      dtick: log && length(range) > 1.5 ? Math.ceil(length(range) / 5) : undefined,
-      exponentformat: log ? "power" : "SI",
+      ...(log ? logTicks(range) : { exponentformat: "SI", minexponent: 4 }),
       showgrid: !scene.square,
       gridcolor: `${palette.muted}22`,
       zeroline: false,
+      ticks: "",
+      ticklabelstandoff: 2,
       automargin: false,
     });
     const layout = {

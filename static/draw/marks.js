@@ -136,9 +136,12 @@ export function paintImage(context, frame, source, x, y) {
 /** Plotly reads tags, entities and %{…} in text. Every text that goes to it passes through here. @param {string} text */
 export const plain = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** @param {Mark} mark @param {string} values The hover template's lines for x and y. */
-export function traceOf(mark, values) {
-  const { kind, x, y, color, size, alpha, dash, text, notes } = mark;
+/** @param {Mark} mark @param {Frame} frame @param {string} values The hover template's lines for x and y. */
+export function traceOf(mark, frame, values) {
+  const { kind, color, size, alpha, dash, text, notes } = mark;
+  // Plotly writes broken SVG for points that lie astronomically far outside the plot.
+  const isNear = mark.x.map((u, k) => Math.abs(frame.x(u)) + Math.abs(frame.y(mark.y[k])) < 1e6);
+  const [x, y] = [mark.x, mark.y].map((all) => all.map((value, k) => (isNear[k] ? value : null)));
   if (kind === "label") return { mode: "text", x, y, text: plain(text ?? ""), textfont: { color }, hoverinfo: "skip" };
   const hover = text && {
     name: plain(text),

@@ -11,7 +11,7 @@ import { palette } from "./palette.js";
 
 /** @typedef {{x: number[] | number[][], y: number[] | number[][], z: (number | null)[][], ranges: Span[], titles: string[]}} Mesh */
 
-const CAMERA = { eye: { x: 0.75, y: -1.75, z: 0.95 }, center: { x: 0, y: 0, z: -0.2 }, up: { x: 0, y: 0, z: 1 } };
+const CAMERA = { eye: { x: 1.1, y: -1.75, z: 1.35 }, center: { x: -0.1, y: -0.06, z: -0.3 }, up: { x: 0, y: 0, z: 1 } };
 
 /** @param {number[]} matrix 4 × 4, column by column. @param {number[]} v */
 const times = (matrix, v) =>
@@ -90,6 +90,7 @@ export class Relief {
   /** @param {unknown[]} content @param {Mesh} mesh */
   async #draw(content, { x, y, z, ranges, titles }) {
     const names = titles.map(plain);
+    const levels = { start: ranges[2][0], end: ranges[2][1], size: (ranges[2][1] - ranges[2][0]) / 9 };
     const surface = {
       type: "surface",
       x,
@@ -97,14 +98,14 @@ export class Relief {
       z,
       colorscale: [
         [0, palette.low],
-        [1, palette.contour],
+        [1, palette.high],
       ],
       showscale: false,
-      lighting: { ambient: 0.85, diffuse: 0.35, specular: 0.05, roughness: 0.9, fresnel: 0 },
+      lighting: { ambient: 0.92, diffuse: 0.25, specular: 0.05, roughness: 0.9, fresnel: 0 },
       contours: {
         x: { highlight: false },
         y: { highlight: false },
-        z: { show: true, color: palette.contour, highlight: false },
+        z: { show: true, color: palette.contour, highlight: false, ...levels },
       },
       hovertemplate: `${["x", "y", "z"].map((axis, k) => `${names[k]}: %{${axis}:.4~g}`).join("<br>")}<extra></extra>`,
     };

@@ -44,7 +44,7 @@ function mount(panel) {
   );
   const close = iconButton("×", `Close ${title}`, () => changePanels((ids) => ids.filter((each) => each !== id)));
   const heading = h("header", {}, h("h2", {}, title), tools, enlarge, close);
-  const attributes = { class: `card panel ${panel.place ?? "side"}`, "data-panel": id, "aria-label": title };
+  const attributes = { "data-panel": id, "aria-label": title };
   const element = h("section", attributes, heading, sentence, body, facts);
   const frame = { id, body, tools, say: setText.bind(null, sentence), report: setText.bind(null, facts) };
   return { element, enlarge, ...panel.mount(frame) };
@@ -81,10 +81,13 @@ export function showBoard() {
       mounted.delete(panel);
     }
     const isEnlarged = visible[0]?.id === state.view.enlarged;
-    const inMiddle = (/** @type {Panel} */ panel) => panel.place === "main" || panel.place === "under";
+    const main = chosen.find((panel) => panel.place !== "under");
+    const inMiddle = (/** @type {Panel} */ panel) => panel === main || panel.place === "under";
+    const added = chosen.filter((panel) => !mounted.has(panel));
     for (const panel of chosen) {
       const each = mounted.get(panel) ?? mount(panel);
       mounted.set(panel, each);
+      each.element.className = `card panel ${panel === main ? "main" : (panel.place ?? "")}`;
       (inMiddle(panel) ? middle : side).append(each.element);
       showIf(each.element, visible.includes(panel));
       each.enlarge.setAttribute("aria-pressed", String(isEnlarged));
@@ -92,6 +95,7 @@ export function showBoard() {
     showIf(middle, visible.some(inMiddle));
     showIf(side, !visible.every(inMiddle));
     byId("board").classList.toggle("enlarged", isEnlarged);
+    if (added.length === 1) mounted.get(added[0])?.element.scrollIntoView({ block: "nearest" });
   }
 
   onFrame(() => {

@@ -46,7 +46,7 @@ function fitMarks(data, x, moment) {
   const { range, curve, shares, predictions } = moment.fit;
   const [color, along] = [palette.runs[selectedIndex()], linspace(range[0], range[1], curve.length)];
   const lit =
-    moment.update?.batch < data.training
+    !shares.length && moment.update?.batch < data.training
       ? moment.update.rows.map((/** @type {number} */ row) => data.rows.indexOf(row))
       : [];
   const residuals = (/** @type {number[]} */ rows, /** @type {Partial<Mark>} */ look) =>
@@ -61,7 +61,7 @@ function fitMarks(data, x, moment) {
     ...shares.map((/** @type {number[]} */ share, /** @type {number} */ unit) =>
       line(along, share, seriesColor(unit), { size: 1.25, alpha: 0.8, text: `unit ${unit + 1}’s share` }),
     ),
-    ...(shares.length ? [] : [residuals(indexes(x.length), { size: 1, alpha: 0.6 })]),
+    ...(shares.length ? [] : [residuals(indexes(x.length), { size: 1, alpha: x.length > 60 ? 0.25 : 0.7 })]),
     residuals(lit, { size: 3 }),
     line(along, curve, color, { text: "Fit", ...(isOffLine && { size: 1.5, dash: true }) }),
     ...(isOffLine && x.length <= 200 ? [dots(x, predictions, color, { size: 5, text: "Prediction" })] : []),
@@ -103,10 +103,9 @@ const alongOneInput = (id) => ({
         });
         points.sync(about);
         if (isLayered) frame.say("The thick fit is the sum of the last hidden layer’s thin curves, plus a bias.");
-        else
-          frame.say(isAlone ? "Bars are residuals. Drag a point." : "Bars join targets to predictions. Drag a point.");
+        else frame.say("Bars are residuals. Drag a point.");
         const sample = data.rows.length < data.count ? `Showing ${data.rows.length} of ${data.count} rows. ` : "";
-        frame.report(sample + (isAlone ? "" : "Dashed: the fit with other inputs at their means."));
+        frame.report(sample + (isAlone ? "" : "Dashed: other inputs at their means."));
       },
       destroy: () => chart.destroy(),
     };

@@ -23,6 +23,7 @@ function scene(runs, run, clock, metric, ..._looks) {
   const curves = runs.flatMap(({ frames }, index) =>
     Object.entries(PARTS).flatMap(([part, name]) => {
       const y = frames[`${part}_${metric}`];
+      const color = part === "train" || runs.length > 1 ? palette.runs[index] : palette.muted;
       const text = `${runTitle(index)}, ${name}`;
       return y
         ? [
@@ -30,7 +31,7 @@ function scene(runs, run, clock, metric, ..._looks) {
               step: frames.step,
               x: frames[clock],
               y,
-              color: palette.runs[index],
+              color,
               text,
               dash: part !== "train",
             }),
@@ -91,9 +92,7 @@ export const error = {
         );
         chart.show(sceneFor(runs, run, clockChoice(CLOCKS), metric, specs, palette));
         frame.say(
-          run.frames.validation_loss
-            ? "Solid on training rows, dashed on held-out ones."
-            : "Over all examples. It should fall and level off.",
+          run.frames.validation_loss ? "Solid: training rows. Dashed: held out." : "It should fall, then level off.",
         );
         if (moment) frame.report(facts(run.about, moment.metrics, metric));
       },

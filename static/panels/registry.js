@@ -41,9 +41,9 @@ export const PANELS = [
   between,
 ];
 
-/** A panel that does not apply to the model in hand is passed over. @type {Record<string, string[]>} */
+/** The first goes in the middle. One that does not apply to the model in hand is passed over. @type {Record<string, string[]>} */
 export const DEFAULT_PANELS = {
   neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
-  layer: ["network", "formula", "backprop", "decision", "fit", "landscape", "error", "slope"],
+  layer: ["network", "backprop", "decision", "fit", "landscape", "error"],
   network: ["network", "backprop", "decision", "fit", "landscape", "error"],
 };

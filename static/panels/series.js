@@ -18,6 +18,10 @@ export function reduced(curve) {
   };
 }
 
+/** Whether it swings up and down so much that a thick line would be a blot. @param {Curve} curve */
+const isDense = ({ y }) =>
+  y.length > 300 && y.filter((value, k) => (value - y[k - 1]) * (y[k + 1] - value) < 0).length > y.length / 2;
+
 /** A logarithmic axis's range, in powers of ten. @param {number[]} values */
 export function decades(values, most = 12) {
   const [low, high] = extent(values.filter((value) => value > 0).map(Math.log10));
@@ -31,11 +35,12 @@ export function seriesScene(curves, x, y, guides = []) {
     curves.map((curve) =>
       line(curve.x, curve.y, curve.color, { size: 1.25, alpha: 0.35, dash: curve.dash, text: curve.text }),
     );
-  const soFar = (/** @type {Curve} */ curve) => {
+  const widths = curves.map((curve) => (curve.dash || isDense(curve) ? 1 : 2));
+  const soFar = (/** @type {Curve} */ curve, /** @type {number} */ k) => {
     const last = lastAtMost(curve.step, cursor());
     return [
       line(curve.x.slice(0, last + 1), curve.y.slice(0, last + 1), curve.color, {
-        size: curve.dash ? 1.25 : 2,
+        size: widths[k],
         dash: curve.dash,
       }),
       dots([curve.x[last]], [curve.y[last]], curve.color, { size: curve.dash ? 6 : 9, rim: palette.card }),

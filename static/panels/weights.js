@@ -42,11 +42,7 @@ export const weights = {
     return {
       update({ moment }, run) {
         chart.show(sceneFor(run, plannedEnd(), palette));
-        frame.say(
-          run.about.bowls
-            ? "Each heads for its dashed best value, not always straight."
-            : "Each weight of the selected run.",
-        );
+        frame.say(run.about.bowls ? "Each heads for its dashed best value." : "Each weight of the selected run.");
         if (moment?.weights) frame.report(`w = ${vector(moment.weights)}`);
       },
       destroy: () => chart.destroy(),

@@ -35,9 +35,9 @@ const NEURON = {
     set: {
       "data.points": 6,
       "data.noise": 0.1,
-      "data.seed": 7,
+      "data.seed": 38,
       "model.bias": false,
-      "model.weights": [-2.4, 1.9],
+      "model.weights": [-2.4, 1.2],
       shuffle: false,
       stop: { steps: 40 },
     },
@@ -58,10 +58,11 @@ const NEURON = {
 
 /** For a network: hidden layers, rate, batch size and updates. @type {Record<string, [number[], number, number, number]>} */
 const NETWORK = {
-  circle: [[4, 2], 0.1, 10, 1000],
-  spiral: [[12, 12], 0.2, 20, 20000],
+  circle: [[4, 2], 0.1, 20, 2000],
+  xor: [[6, 2], 0.1, 20, 2000],
+  spiral: [[12, 12], 0.1, 20, 10000],
   bumps: [[8, 8], 0.1, 10, 10000],
-  wave: [[6], 0.05, 10, 6000],
+  wave: [[6], 0.1, 10, 10000],
   step: [[6], 0.05, 10, 6000],
   vee: [[6], 0.05, 10, 6000],
   digits: [[32], 0.2, 32, 2000],
@@ -111,11 +112,11 @@ const layer = (name, rate, set = {}) =>
     set,
   );
 
-/** @type {Record<string, {title: string, example?: boolean, step?: number, specs: () => Spec[]}>} */
+/** @type {Record<string, {title: string, example?: boolean, step?: number, panels?: View["panels"], specs: () => Spec[]}>} */
 export const PRESETS = {
   neuron: {
     title: "Linear neuron",
-    step: 9,
+    step: 5,
     specs: () =>
       [
         { title: "Batch descent", batch_size: "full" },
@@ -125,6 +126,7 @@ export const PRESETS = {
   logistic: {
     title: "Logistic neuron",
     step: 60,
+    panels: { layer: ["landscape", "formula", "decision", "error", "slope"] },
     specs: () =>
       [
         { title: "Cross-entropy", loss: "cross_entropy" },
@@ -142,7 +144,7 @@ export const PRESETS = {
   softmax: { title: "Softmax regression", specs: () => [layer("iris", 0.5, { title: "Softmax" })] },
   network: { title: "Network", specs: () => [network("circle")] },
   spiral: { title: "Three-arm spiral", example: true, specs: () => [network("spiral", { "data.arms": 3 })] },
-  digits: { title: "Handwritten digits", example: true, specs: () => [network("digits")] },
+  digits: { title: "Handwritten digits", example: true, specs: () => [network("digits", { "model.init_scale": 0.2 })] },
   curve: { title: "Fitting a curve", example: true, specs: () => [network("wave")] },
   deep: {
     title: "Six layers of eight",
@@ -153,8 +155,9 @@ export const PRESETS = {
 
 /** @param {string} name @returns {{specs: Spec[], view: View}} */
 export function preset(name) {
+  const { step = null, panels = {} } = PRESETS[name];
   const specs = PRESETS[name].specs();
-  return { specs, view: { ...freshView(), selected: specs.length - 1, step: PRESETS[name].step ?? null } };
+  return { specs, view: { ...freshView(), selected: specs.length - 1, step, panels } };
 }
 
 /** Which of the models in the menu this is. @param {About} about */

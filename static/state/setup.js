@@ -11,10 +11,12 @@ export const read = (object, path) => path.split(".").reduce((holder, name) => h
 
 /** A copy with new values for some dotted fields. @param {Json} object @param {Json} changes @returns {Json} */
 export function withValues(object, changes) {
-  return Object.entries(changes).reduce((copy, [path, value]) => {
+  const copy = { ...object };
+  for (const [path, value] of Object.entries(changes)) {
     const [name, ...rest] = path.split(".");
-    return { ...copy, [name]: rest.length ? withValues(copy[name] ?? {}, { [rest.join(".")]: value }) : value };
-  }, object);
+    copy[name] = rest.length ? withValues(copy[name] ?? {}, { [rest.join(".")]: value }) : value;
+  }
+  return copy;
 }
 
 /** A field's entry in the spec's JSON schema: its title, default and slider. @param {string} path @returns {Json} */

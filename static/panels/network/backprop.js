@@ -12,8 +12,9 @@ const WHILE_PLAYING = 120; // milliseconds between updates: nobody reads faster
 
 /** @param {number[]} left @param {number[]} right */
 function products(left, right) {
-  const terms = left.slice(0, MOST_TERMS).map((value, k) => `${factor(value)}×${factor(right[k])}`);
-  return [...terms, ...(left.length > MOST_TERMS ? [`… (${left.length - MOST_TERMS} more)`] : [])].join(" + ");
+  const shown = left.length > MOST_TERMS ? 3 : left.length;
+  const terms = left.slice(0, shown).map((value, k) => `${factor(value)}×${factor(right[k])}`);
+  return [...terms, ...(left.length > shown ? [`… (${left.length - shown} more)`] : [])].join(" + ");
 }
 
 /** @type {Record<string, string>} */

@@ -133,7 +133,7 @@ export const decision = {
         const [x, y] = [0, 1].map((k) =>
           axes ? data.x.map((row) => row[axes[k]]) : (data.components ?? []).map((row) => row[k]),
         );
-        const titles = axes?.map((k) => data.names[k]) ?? ["first principal component", "second"];
+        const titles = axes?.map((k) => data.names[k]) ?? ["first principal component", "second component"];
         const found = moment?.decision;
         const image = found && {
           source: painted(found, isHard ? 255 * setting("threshold") : null, palette),
@@ -150,12 +150,8 @@ export const decision = {
           marks: () => [],
         });
         const slice =
-          inputs.length === 2
-            ? ""
-            : axes
-              ? " The other inputs are held at their means."
-              : " It is a slice: points lie off this plane.";
-        frame.say(`The background is the model’s answer. Hollow points are held out.${slice}`);
+          inputs.length === 2 ? "" : axes ? " Other inputs: at their means." : " Points lie off this plane.";
+        frame.say(`The model’s answer lies behind the points. Hollow ones are held out.${slice}`);
         const { train_accuracy, validation_accuracy } = moment?.metrics ?? {};
         const heldOut = validation_accuracy === undefined ? "" : ` · held out ${percent(validation_accuracy)}`;
         if (moment)

@@ -29,13 +29,17 @@ function setHiddenLayers(layers) {
   });
 }
 
+export function addLayer() {
+  const layers = hiddenLayers();
+  setHiddenLayers([
+    ...layers,
+    layers.at(-1) ?? { units: NEW_LAYER, activation: String(setting("model.activation")) || "tanh" },
+  ]);
+}
+
 export function layerButtons() {
-  const added = () => hiddenLayers().at(-1) ?? { units: NEW_LAYER, activation: String(setting("model.activation")) };
   const fewer = iconButton("−", "Remove a layer", () => setHiddenLayers(hiddenLayers().slice(0, -1)));
-  const [count, more] = [
-    h("span"),
-    iconButton("+", "Add a layer", () => setHiddenLayers([...hiddenLayers(), added()])),
-  ];
+  const [count, more] = [h("span"), iconButton("+", "Add a layer", addLayer)];
   return {
     element: h("div", { class: "stepper" }, fewer, count, more),
     sync() {

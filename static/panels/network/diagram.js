@@ -38,16 +38,15 @@ function describe(about, diagram, { layer, unit, input }) {
 function sentence({ layers, image }) {
   if (layers.some((layer) => layer.activation === "sign"))
     return "Sign is flat on both sides of its jump, so its slope is zero: no gradient gets through, and nothing below it learns.";
-  if (image)
-    return "Each tile is one unit’s incoming weights, as an image: what it looks for. Teal is positive, brown negative.";
-  return "Each square shows what its unit computes. Teal is positive, brown negative. Click an edge or a unit to edit it.";
+  if (image) return "Each tile shows one unit’s incoming weights: what it looks for. Teal is positive, brown negative.";
+  return "Squares show what each unit computes; teal is positive, brown negative. Click to edit a weight.";
 }
 
 /** @type {Panel} */
 export const diagram = {
   id: "network",
   title: "Network",
-  place: "main",
+  place: "wide",
   applies: (about) => family(about) !== "neuron",
   needs: () => ({
     show: ["diagram", "backprop"],

@@ -72,14 +72,15 @@ function honesty({ paths: [path], variance_explained }) {
   const [off, surface, truth] = [path.distance[at], path.surface_value[at], path.true_value[at]];
   const kept =
     variance_explained === null ? "" : `The plane holds ${percent(variance_explained)} of the path’s variance. `;
-  return `${kept}Update ${whole(path.step[at])} is ${number(off < 1e-9 ? 0 : off, 2)} off it: true loss ${number(truth)}, surface ${number(surface)}.`;
+  const where = off < 1e-9 ? "lies in it" : `is ${number(off, 2)} away from it`;
+  return `${kept}Update ${whole(path.step[at])} ${where}: true loss ${number(truth)}, surface ${number(surface)}.`;
 }
 
 /** @param {PanelFrame} frame */
 function planeControls(frame) {
   const row = h("div", { class: "tools below" });
   frame.body.before(row);
-  const planeChoice = choice({ id: ID, tools: row }, "plane", "Plane");
+  const planeChoice = choice({ id: ID, tools: row }, "plane", "Plane of weight space");
   const pickers = ["i", "j"].map((name) => {
     const input = h("input", {
       type: "number",
@@ -115,6 +116,7 @@ function planeControls(frame) {
 export const landscape = {
   id: ID,
   title: "Loss surface",
+  place: "tall",
   applies,
   mount(frame) {
     const syncControls = planeControls(frame);
@@ -129,16 +131,15 @@ export const landscape = {
       update(_, run) {
         syncControls(run);
         const [pixels, zoom] = [chart.frame, chart.zoom];
-        if (pixels) framing.aspect = clamp(Math.round((8 * pixels.width) / pixels.height) / 8, 0.125, 10);
+        if (pixels) framing.aspect = clamp(Math.round((32 * pixels.width) / pixels.height) / 32, 0.125, 10);
         framing.ranges = zoom ? { x_min: zoom.x[0], x_max: zoom.x[1], y_min: zoom.y[0], y_max: zoom.y[1] } : {};
         const found = surfaceFor(run);
         frame.say(
-          found?.error ??
-            (found ? `A slice through update ${whole(found.step)}, with the path’s shadow.` : "Computing the surface…"),
+          found?.error ?? (found ? `The path’s shadow, cut at update ${whole(found.step)}.` : "Computing the surface…"),
         );
         if (!found || found.error) return;
         // The grid reaches a little beyond the axes, whose shape it only nearly has.
-        if (!found.tag.isZoomed) ranges = [found.x, found.y].map((ticks) => extent(ticks, -0.07));
+        if (!found.tag.isZoomed) ranges = [found.x, found.y].map((ticks) => extent(ticks, -0.02));
         const [trails, { request, titles }] = [trailsOf(found), found.tag];
         chart.show({
           x: { title: titles[0], range: ranges[0] },
@@ -186,6 +187,7 @@ function mesh({ x, y, z, paths, tag }) {
 export const relief = {
   id: "relief",
   title: "Loss surface in 3-D",
+  place: "tall",
   applies,
   mount(frame) {
     const syncControls = planeControls(frame);

@@ -29,7 +29,7 @@ function mesh({ centre, axes, curvatures, height, titles }, rim, reach) {
     x,
     y,
     z,
-    titles: [...titles, "error"],
+    titles: [...titles.map((title) => title.replace(/^weight | \(.*/g, "")), "error"],
     ranges: [...centre.map((middle) => [middle - half, middle + half]), extent(z.flat(), 0.02)],
   };
 }

@@ -19,7 +19,7 @@ const alongAxes = (about, bowl, weights) =>
   offsets(bowl, weights).map((offset, k) => {
     const curvature = bowl.eigenvalues[k];
     return {
-      name: `λ${subscript(k)} = ${number(curvature)}`,
+      name: `λ${subscript(k)}`,
       curvature: about.loss_scale * curvature,
       bottom: bowl.lowest,
       offset,
@@ -76,7 +76,7 @@ export const sections = {
         // Cuts along the axes are the same for every run, so all can ride on them.
         const riders = byAxis ? alike(run) : alike(run).filter(([index]) => index === selectedIndex());
         chart.show({
-          x: { title: "distance from the cut’s lowest point", range: x },
+          x: { title: "distance from the bottom", range: x },
           y: { title: "error", range: y },
           subject: String(byAxis),
           marks: (xs, ys) => [
@@ -102,11 +102,7 @@ export const sections = {
             ),
           ],
         });
-        frame.say(
-          byAxis
-            ? "Every cut is a parabola. Steep ones settle first."
-            : "One weight varies; the others stay as they are now.",
-        );
+        frame.say(byAxis ? "Every vertical cut is a parabola." : "One weight varies, the others stay put.");
         frame.report(byAxis ? `Curvatures λ = ${bowl.eigenvalues.map((each) => number(each)).join(", ")}` : "");
       },
       destroy: () => chart.destroy(),

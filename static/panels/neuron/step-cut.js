@@ -13,9 +13,9 @@ const STEPS = [-1.2, 3.2];
 /** @param {number} bottom Where the cut is lowest, in steps. */
 function verdict(bottom) {
   if (!Number.isFinite(bottom)) return "The weights hardly move any more.";
-  const where = `the bottom is at ${number(bottom)} steps`;
-  if (bottom <= 0) return "Uphill: good for this batch, bad for the rest.";
-  if (bottom < 0.5) return `Overshoots, and ends higher: ${where}.`;
+  const where = `bottom at ${number(bottom)} steps`;
+  if (bottom <= 0) return "Uphill: it suits only this batch.";
+  if (bottom < 0.5) return `Overshoots far: ${where}.`;
   return `${Math.abs(bottom - 1) < 0.02 ? "Just right" : bottom < 1 ? "Overshoots" : "Undershoots"}: ${where}.`;
 }
 
@@ -27,7 +27,7 @@ export const stepCut = {
   needs: () => ({ show: ["update"] }),
   mount(frame) {
     const chart = new Chart(frame);
-    frame.say("Does the next update reach the bottom of its cut?");
+    frame.say("Does the next update reach the bottom?");
     return {
       update({ moment }) {
         if (!moment?.update) return;

@@ -99,7 +99,7 @@ function facts(run, { i, j, held }) {
 export const surface = {
   id: "surface",
   title: "Error surface",
-  place: "main",
+  place: "wide",
   applies: (about) => isNeuron(about) && about.size > 1,
   needs: () => ({ show: ["update"] }),
   mount(frame) {
@@ -158,10 +158,8 @@ export const surface = {
         });
         placeHandle(about, pair);
         const shadows =
-          about.size > 2
-            ? "Paths are shadows on this slice. "
-            : "Batch descent crosses each ellipse at a right angle. ";
-        frame.say(`${shadows}Online learning heads for one example’s dashed line at a time.`);
+          about.size > 2 ? "Paths are shadows on this slice. " : "Batch descent crosses the ellipses at right angles. ";
+        frame.say(`${shadows}Online learning heads for one example’s line.`);
         frame.report(facts(run, slice));
       },
       destroy: () => chart.destroy(),
