@@ -1,5 +1,6 @@
 """Examples in their own units, as they were measured or generated."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from engine.errors import at_most, require
 from engine.limits import MAX_INPUTS, MAX_OUTPUTS
 from engine.spec.data import InlineData
 
+NUMERAL = re.compile(r"\s*[-+−]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?\s*")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -47,6 +49,8 @@ def inline_table(data: InlineData) -> Table:
     require(data.names is None or len(data.names) == count, "data.names", f"expected {count}: the inputs, then y")
     _require_alike([_describe(target) for target in data.y], "data.y")
     first = data.y[0]
+    ambiguous = data.task is None and all(isinstance(target, str) and NUMERAL.fullmatch(target) for target in data.y)
+    require(not ambiguous, "data.y", "these numbers are in quotes: remove those, or set data.task to 'classification'")
     if data.task == "classification" or (data.task is None and isinstance(first, str)):
         require(not isinstance(first, list), "data.y", "classification takes one label per row, not a list")
         table = labelled(x, data.y, data.names)

@@ -39,6 +39,7 @@ BAD_SPECS = [
     ({"data": SMALL | {"y": [1, "a"]}}, "data.y.1", "a number"),
     ({"data": SMALL | {"y": ["a", "a"]}}, "data.y", "two different"),
     ({"data": SMALL | {"y": ["a", "\udfff"]}}, "data.y.1", "label"),
+    ({"data": SMALL | {"y": ["850", "-5.5e2"]}}, "data.y", "in quotes"),
     ({"data": SMALL | {"y": [1, None]}}, "data.y.1", "number"),
     ({"data": SMALL | {"x": [[1], [float("nan")]]}}, "data.x.1.0", "finite"),
     ({"data": SMALL | {"x": [[1], [10**400]]}}, "data.x.1.0", "number"),

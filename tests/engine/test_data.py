@@ -108,3 +108,4 @@ def test_terms_and_degrees():
 def test_classes_are_in_sorted_order():
     assert prepared(data=inline([[0]] * 3, [10, 9, 2], task="classification")).table.classes == [2, 9, 10]
     assert prepared(data=inline([[0]] * 3, ["b", "é", "a"])).table.classes == ["a", "b", "é"]
+    assert prepared(data=inline([[0]] * 2, ["9", "10"], task="classification")).table.classes == ["10", "9"]
