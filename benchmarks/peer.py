@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.arrays import Floats
 
-jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call, unused-ignore]
+jax.config.update("jax_enable_x64", True)
 
 ACTIVATIONS = {"tanh": jnp.tanh, "relu": jax.nn.relu, "sigmoid": jax.nn.sigmoid}
 Layers = list[tuple[Any, Any]]
