@@ -4,9 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.spec.fields import Part
+from engine.spec.fields import Number, Part
 
 Index = Annotated[int, Field(ge=0, le=10**9)]
+PAIR = Field(min_length=2, max_length=2)
 
 
 class Focus(Part):
@@ -15,6 +16,12 @@ class Focus(Part):
     input: Index = Field(0, description="The input along which `fit` runs.")
     axes: list[Index] | None = Field(
         None, min_length=2, max_length=2, description="Two inputs to picture. By default the principal components."
+    )
+    window: Annotated[list[Annotated[list[Number], PAIR]], PAIR] | None = Field(
+        None, description="For `decision`: the [low, high] of each axis. By default a little more than the data's."
+    )
+    pictured_unit: Annotated[list[Index], PAIR] | None = Field(
+        None, description="For `decision`: a [layer, unit] to picture in place of the output."
     )
     gradients: bool = Field(False, description="Whether `diagram` holds the gradients too.")
     hidden_layer: Index = Field(10**9, description="For `hidden`.")

@@ -9,7 +9,7 @@ from engine.recording import OpenStep, Recording
 from engine.views import View
 from engine.views.focus import Focus
 
-CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 64, 20
+CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 80, 20
 NARROW = 16  # units, up to which a layer is drawn unit by unit
 MATRIX_SIDE = 64
 
@@ -22,7 +22,7 @@ def picture(values: Floats, scale: float | None = None) -> View:
 
 def _plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
     inputs = recording.experiment.table.x.shape[1]
-    return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes or ())
+    return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes) if focus.axes and max(focus.axes) < inputs else ()
 
 
 def _leanings(recording: Recording, sums: Floats) -> Floats:
@@ -64,6 +64,12 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
         return None
     side, table = DECISION_SIDE, space.data.table
     ranges, grid = space.grid(axes, side)
+    if focus.pictured_unit:
+        depth = min(focus.pictured_unit[0], len(model.layers) - 1)
+        unit = min(focus.pictured_unit[1], model.layers[depth].units - 1)
+        row = model.layers[depth].first_row + unit
+        values = model.activities(grid, opened.weights, slice(row, row + 1))[1].reshape(side, side)
+        return {"ranges": ranges, "values": picture(values), "unit": [depth, unit]}
     if len(table.classes or ()) > 2:
         leanings = _leanings(recording, model.activities(grid, opened.weights, model.output_rows)[0])
         second, first = np.partition(leanings, -2, axis=0)[-2:]

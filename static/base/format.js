@@ -4,7 +4,7 @@
 export function number(value, digits = 3) {
   if (value == null || !Number.isFinite(value)) return "–";
   const size = Math.abs(value);
-  const extreme = size >= 1e6 || (size > 0 && size < 1e-4);
+  const extreme = size >= 1e6 || (size > 0 && size < 1e-3);
   const rounded = Number(value.toPrecision(extreme || size < 10 ** digits ? digits : 6));
   const text = extreme
     ? rounded.toExponential().replace("e+", "e")

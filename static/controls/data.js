@@ -7,7 +7,7 @@ import { classColor, palette, signedColor } from "../draw/palette.js";
 import { chooseData, DATA_FOR, modelName } from "../state/presets.js";
 import { change, dataSetOf, selectedSpec, setting } from "../state/setup.js";
 import { family, selectedRun, state } from "../state/store.js";
-import { remark, section, segments, specSlider, when } from "./widgets.js";
+import { group, link, remark, section, segments, specSlider, when } from "./widgets.js";
 
 const SIDE = 30;
 const KNOBS = ["points", "noise", "arms", "correlation", "spread", "offset"];
@@ -117,11 +117,16 @@ export function dataControls() {
     ["whiten", "Whiten"],
   ];
   const features = segments("Input features", TERMS, (term) => chosenTerms().includes(term), toggleTerm);
+  const resample = link("new sample", () => change({ "data.seed": (setting("data.seed") ?? setting("seed")) + 1 }));
   features.element.classList.add("chips");
   return section(
     "Data",
     thumbnails(),
-    remark(caption),
+    group(
+      h("div", { class: "caption" }),
+      remark(caption),
+      when(() => dataSetOf(selectedSpec())?.knobs.points, resample),
+    ),
     ...KNOBS.map(knobSlider),
     segments(
       "Rescale the inputs",

@@ -15,7 +15,7 @@ function trouble(run, index) {
     stable_rate && rate > stable_rate
       ? `Its rate ${number(rate)} is above the stability limit ${number(stable_rate)}.`
       : "Try a lower learning rate.";
-  return `${runTitle(index)} diverged after ${whole(lastStep(run))} updates. ${cause}`;
+  return `${runTitle(index)} diverged at update ${whole(lastStep(run))}. ${cause}`;
 }
 
 const DISAGREES =

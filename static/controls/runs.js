@@ -1,11 +1,11 @@
 // The runs being compared. The selected one is the one that the training controls change.
 
-import { button, h, iconButton, setText, showIf } from "../base/dom.js";
+import { h, iconButton, setText, showIf } from "../base/dom.js";
 import { ENDINGS, number } from "../base/format.js";
 import { indexes } from "../base/numbers.js";
 import { addRun, MOST_RUNS, removeRun } from "../state/setup.js";
 import { lastStep, phaseAt, runTitle, selectedIndex, selectedRun, state, updateView } from "../state/store.js";
-import { group, section } from "./widgets.js";
+import { group, link, section, when } from "./widgets.js";
 
 /** @param {Run | undefined} run */
 function standing(run) {
@@ -44,7 +44,6 @@ function addSlowerCopy() {
 }
 
 export function runControls() {
-  const add = button("+ Add a run to compare", addSlowerCopy, { class: "link" });
-  const adder = { element: add, sync: () => showIf(add, state.specs.length < MOST_RUNS) };
+  const adder = when(() => state.specs.length < MOST_RUNS, link("+ Add a run to compare", addSlowerCopy));
   return section("Runs", group(h("div", { class: "runs" }), ...indexes(MOST_RUNS).map(row)), adder);
 }

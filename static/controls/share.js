@@ -3,12 +3,12 @@
 import { api } from "../base/api.js";
 import { button, byId, h, setText, showIf } from "../base/dom.js";
 import { moveToSaved } from "../state/address.js";
-import { amendRuns } from "../state/results.js";
+import { markSaved, resultOf } from "../state/results.js";
 import { cursor, notify, onFrame, state, timelineEnd, update } from "../state/store.js";
 
 /** A stored run is used again if it is the visitor's, or is being passed on unchanged. @param {Spec} spec @param {number} index */
 function reference(spec, index) {
-  const stored = state.runs[index]?.stored;
+  const stored = resultOf(index)?.stored;
   return stored && stored.title === (spec.title ?? "") && (stored.owned || state.opened) ? stored.id : spec;
 }
 
@@ -20,14 +20,7 @@ async function share() {
     const { url, runs } = await api("POST", "/shares", { runs: specs.map(reference), view });
     notify("refused");
     if (specs === state.specs) {
-      const shown = state.runs;
-      const savedAs = (/** @type {Run} */ run) => {
-        const [id, title] = [runs[shown.indexOf(run)], specs[shown.indexOf(run)].title ?? ""];
-        return {
-          stored: { owned: true, status: "running", ...(run.stored?.id === id && run.stored), id, title, saved: true },
-        };
-      };
-      amendRuns(() => true, savedAs);
+      markSaved(runs);
       moveToSaved(url);
     }
     link.value = url;
@@ -66,20 +59,16 @@ export function showSharing() {
     isSharing = false;
   });
   const [hold, goOn, stop] = [
-    ["Hold training", "pause"],
-    ["Resume training", "resume"],
-    ["Cancel training", "cancel"],
-  ].map(([text, action]) => button(text, () => manage(action)));
-  const fork = button("Fork", () => update({ specs: [...state.specs] }), {
-    title: "Make a copy to change. The original stays as it is.",
-  });
-  byId("saved").append(
-    h("span", { class: "muted" }, "Saved, read-only. Any change makes a fork."),
-    hold,
-    goOn,
-    stop,
-    fork,
+    ["Hold", "pause"],
+    ["Resume", "resume"],
+    ["Cancel", "cancel"],
+  ].map(([text, action]) =>
+    button(text, () => manage(action), { "aria-label": `${text} training`, title: `${text} training on the server` }),
   );
+  const fork = button("Fork", () => update({ specs: [...state.specs] }), {
+    title: "Make a copy to change. Any edit does that too; the original stays as it is.",
+  });
+  byId("saved").append(h("span", { class: "muted" }, "Saved · read-only"), hold, goOn, stop, fork);
   onFrame(({ opened, runs, specs }) => {
     shareButton.disabled = runs.length !== specs.length;
     showIf(byId("saved"), opened);

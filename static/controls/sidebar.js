@@ -1,6 +1,6 @@
 // The set-up: model, data, runs and training.
 
-import { button, byId, h, setValue } from "../base/dom.js";
+import { byId, h, setValue } from "../base/dom.js";
 import { sameItems } from "../base/numbers.js";
 import { palette } from "../draw/palette.js";
 import { addLayer } from "../panels/network/diagram-editor.js";
@@ -11,7 +11,7 @@ import { dataControls } from "./data.js";
 import { moreControls, spokenChoices } from "./more.js";
 import { runControls } from "./runs.js";
 import { trainingControls } from "./training.js";
-import { dropdown, group, section, specSlider, when } from "./widgets.js";
+import { dropdown, group, link, section, specSlider, when } from "./widgets.js";
 
 /** @returns {Control} */
 function modelMenu() {
@@ -53,10 +53,7 @@ function modelControls() {
     "Model",
     modelMenu(),
     when(({ layers }) => layers.length > 1, activation),
-    when(({ layers }) => layers.length === 1, {
-      element: button("+ Add a hidden layer", addLayer, { class: "link" }),
-      sync() {},
-    }),
+    when(({ layers }) => layers.length === 1, link("+ Add a hidden layer", addLayer)),
     when(({ data }) => data.classes, loss),
     when(({ data }) => data.classes?.length === 2, specSlider("threshold")),
   );

@@ -1,6 +1,6 @@
 // How the selected run trains, and its changes in mid-run.
 
-import { button, h, iconButton, setText } from "../base/dom.js";
+import { button, h, iconButton, setText, showIf } from "../base/dom.js";
 import { number, weightName, whole } from "../base/format.js";
 import { remembered } from "../base/numbers.js";
 import {
@@ -11,6 +11,7 @@ import {
   isMidRun,
   schemaOf,
   selectedSpec,
+  setting,
 } from "../state/setup.js";
 import { cursor, phaseAt, runTitle, selectedIndex, selectedRun, state } from "../state/store.js";
 import { group, segments, slider, when } from "./widgets.js";
@@ -32,9 +33,20 @@ function rateControls() {
     },
   });
   const auto = button("auto", () => change({ [RATE]: "auto" }), { class: "link", title: schemaOf(RATE).description });
+  const restart = button(
+    "new start",
+    () =>
+      change({
+        seed: setting("seed") + 1,
+        "data.seed": setting("data.seed") ?? setting("seed"),
+        "model.weights": null,
+      }),
+    { class: "link", title: "Draw other starting weights" },
+  );
   const limit = h("span");
   const sync = () => {
     const { stable_rate, batch } = phase();
+    showIf(restart, !stable_rate);
     auto.setAttribute("aria-pressed", String(editableSetting(RATE) === "auto"));
     setText(
       limit,
@@ -43,7 +55,7 @@ function rateControls() {
         : "",
     );
   };
-  return group(h("div"), rate, { element: h("p", { class: "remark rate" }, auto, limit), sync });
+  return group(h("div"), rate, { element: h("p", { class: "remark rate" }, auto, restart, limit), sync });
 }
 
 const batchSlider = () =>

@@ -3,6 +3,7 @@
 import { button, byId, h, iconButton, menu, setChoices, setText } from "../base/dom.js";
 import { whole } from "../base/format.js";
 import { PACES, pace, plannedEnd, seek, togglePlay } from "../state/player.js";
+import { change } from "../state/setup.js";
 import { cursor, onFrame, timelineEnd, updateView } from "../state/store.js";
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
@@ -35,6 +36,12 @@ export function showTransport() {
     "aria-label": "Update",
     oninput: () => seek(scrubber.valueAsNumber),
   });
+  const epoch = h("span", { class: "muted epoch" });
+  const longer = button(
+    "Train longer",
+    () => change({ "stop.steps": 2 * Math.max(1, plannedEnd()), "stop.epochs": null }),
+    { class: "longer", title: "Twice as many updates" },
+  );
   const paces = menu("Pace", (value) => updateView({ pace: Number(value) }));
   /** @type {[number, string][]} */
   const choices = PACES.map((each) => [each, `${whole(each)} update${each > 1 ? "s" : ""} / s`]);
@@ -43,8 +50,10 @@ export function showTransport() {
     iconButton("‹", "Step back", () => seek(cursor() - 1)),
     play,
     iconButton("›", "Step forward", () => seek(cursor() + 1)),
-    h("span", { class: "counter" }, "Update ", step, total),
+    h("span", { class: "counter" }, "Update ", step, total, epoch),
+
     scrubber,
+    longer,
     paces,
   );
   addEventListener("keydown", onKey);
@@ -54,10 +63,12 @@ export function showTransport() {
     ({ target, detail }) => detail && target instanceof Element && target.closest("button")?.blur(),
   );
 
-  onFrame(({ playing }) => {
+  onFrame(({ playing, moment }) => {
     if (play.ariaLabel !== (playing ? "Pause" : "Play")) play.ariaLabel = playing ? "Pause" : "Play";
     setText(step, String(cursor()));
     setText(total, ` of ${plannedEnd()}`);
+    if (moment) setText(epoch, `epoch ${moment.metrics.epoch.toFixed(1)}`);
+    longer.disabled = !moment;
     step.style.minWidth = `${String(plannedEnd()).length}ch`;
     Object.assign(scrubber, { max: plannedEnd(), value: cursor() });
     scrubber.style.setProperty("--computed", `${(100 * timelineEnd()) / (plannedEnd() || 1)}%`);

@@ -1,6 +1,6 @@
 // The set-up's building blocks. Each is an element with a `sync` that makes it show the state.
 
-import { button, h, menu, setChoices, setValue, showIf } from "../base/dom.js";
+import { button, h, menu, setChoices, setText, setValue, showIf } from "../base/dom.js";
 import { clamp } from "../base/numbers.js";
 import { change, schemaOf, setting } from "../state/setup.js";
 import { selectedRun } from "../state/store.js";
@@ -45,7 +45,7 @@ export function slider(title, { get, set, scale, limit }) {
       const isHeld = dragging && document.activeElement === range;
       if (!isHeld) shown = scale();
       const [min, max, step] = shown.step ? [shown.low, shown.high, shown.step] : [0, NOTCHES, 1];
-      Object.assign(range, { min, max, step });
+      if (`${range.min} ${range.max}` !== `${min} ${max}`) Object.assign(range, { min, max, step });
       if (!isHeld) range.value = String(shown.step ? get() : Math.max(0, notchOf(get())));
       range.setAttribute("aria-valuetext", String(get()));
       setValue(typed, String(shown.isWhole ? get() : Number(get().toPrecision(4))));
@@ -139,8 +139,9 @@ export function remark(text) {
   const element = h("p", { class: "remark" });
   return {
     element,
-    sync() {
-      element.textContent = text();
-    },
+    sync: () => setText(element, text()),
   };
 }
+
+/** A button that looks like a link. @param {string} text @param {() => void} press @returns {Control} */
+export const link = (text, press) => ({ element: button(text, press, { class: "link" }), sync() {} });

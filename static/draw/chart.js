@@ -84,9 +84,13 @@ export class Chart {
     return { left: MARGIN.l, top: MARGIN.t, width, height, x, y };
   }
 
-  /** The ranges that are shown, if the visitor chose them. */
-  get zoom() {
-    return this.#axes?.zoom ? this.#axes : null;
+  /** Those of x and y that are shown. */
+  get ranges() {
+    return this.#axes && [this.#axes.x, this.#axes.y];
+  }
+
+  get isZoomed() {
+    return Boolean(this.#axes?.zoom);
   }
 
   /** The pointer's place in pixels and, kept within linear axes, in data. @param {{clientX: number, clientY: number}} event */

@@ -39,6 +39,7 @@ function mount(panel) {
   const { id, title } = panel;
   const [tools, body] = [h("div", { class: "tools" }), h("div", { class: "body" })];
   const [sentence, facts] = [h("p", { class: "sentence" }), h("p", { class: "facts" })];
+  facts.addEventListener("pointerenter", () => facts.setAttribute("title", facts.textContent)); // It may be cut short.
   const enlarge = iconButton("⤢", `Enlarge ${title}`, () =>
     updateView({ enlarged: state.view.enlarged === id ? null : id }),
   );

@@ -53,9 +53,9 @@ export async function loadSaved(ids) {
   });
 }
 
-/** @param {(run: Run) => boolean} which @param {(run: Run) => Partial<Run>} changes */
+/** @param {(run: Run, index: number) => unknown} which @param {(run: Run, index: number) => Partial<Run>} changes */
 export function amendRuns(which, changes) {
-  const runs = state.runs.map((run) => (which(run) ? { ...run, ...changes(run) } : run));
+  const runs = state.runs.map((run, index) => (which(run, index) ? { ...run, ...changes(run, index) } : run));
   for (const run of runs) if (run.stored?.saved) savedRuns.set(run.stored.id, run);
   update({ runs });
 }
@@ -72,6 +72,26 @@ function known(spec) {
 /** @param {Run[]} runs */
 function discard(runs) {
   for (const { stored } of runs) if (stored && !stored.saved) api("DELETE", `/runs/${stored.id}`).catch(() => {});
+}
+
+/** The results of the spec at this place, unless they are still those of an earlier one. @param {number} index */
+export const resultOf = (index) =>
+  state.specs[index] && state.runs[index]?.key === keyOf(state.specs[index]) ? state.runs[index] : undefined;
+
+/** @param {string[]} ids That the specs have just been saved under. */
+export function markSaved(ids) {
+  discard(state.runs.filter((run, index) => resultOf(index) && !ids.includes(run.stored?.id ?? "")));
+  amendRuns(
+    (_, index) => resultOf(index),
+    ({ stored, spec, reference }, index) => {
+      const [id, title] = [ids[index], state.specs[index].title ?? ""];
+      if (stored?.id === id) return { stored: { ...stored, saved: true } };
+      return {
+        stored: { id, title, owned: true, saved: true, status: "running" },
+        reference: stored ? untitled(spec) : reference,
+      };
+    },
+  );
 }
 
 /** @type {Spec[] | undefined} */

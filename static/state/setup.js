@@ -4,7 +4,7 @@ import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./s
 
 const OF_ONE_RUN =
   /^(title|seed|optimizer|batch_size|shuffle|edits|loss|margin|label_smoothing|penalty|model\.output)\b/;
-const OF_THE_SHAPE = /^(model\.(hidden|bias|init|init_scale|output)|data\.(inputs|arms|terms|degree))$/;
+const OF_THE_SHAPE = /^(model\.(hidden|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
 
 /** @param {Json} object @param {string} path @returns {any} */
 export const read = (object, path) => path.split(".").reduce((holder, name) => holder?.[name], object);
@@ -57,6 +57,7 @@ export function withoutWeights(spec) {
 
 /** Change the selected run, or all runs, as each field requires. @param {Json} changes */
 export function change(changes) {
+  if ("data.arms" in changes) refitOutputs();
   const specs = state.specs.map((spec, index) => {
     const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !OF_ONE_RUN.test(path));
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
@@ -121,6 +122,11 @@ export function currentRows({ data }) {
   return x ? { x, y } : { x: data.x, y: data.y.map((target) => data.classes?.[target] ?? target) };
 }
 
+/** Before the number of classes changes: forget what was chosen for the old number. */
+function refitOutputs() {
+  state.specs = state.specs.map((spec) => withValues(withoutWeights(spec), { threshold: 0.5, "model.output": null }));
+}
+
 /** Replace the data by these rows, prepared as before. @param {About} about @param {{x: number[][], y: any[]}} rows */
 export function setRows(about, rows) {
   const kept = ["split", "scale", "scale_target", "terms", "degree", "seed"].map((name) => [
@@ -128,6 +134,8 @@ export function setRows(about, rows) {
     setting(`data.${name}`),
   ]);
   const task = about.data.classes ? "classification" : "regression";
+  const isRelabelled = about.data.classes && new Set(rows.y).size !== about.data.classes.length;
+  if (isRelabelled) refitOutputs();
   change({ data: { ...Object.fromEntries(kept), source: "inline", task, names: about.data.names, ...rows } });
 }
 

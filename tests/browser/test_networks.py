@@ -100,7 +100,7 @@ def test_every_plane_and_extra_panel_draws(playground):
         ("weights", "layer 1: 1 → 1"),
         ("random", "random"),
         ("hessian", "sharpest"),
-        ("pca", "first"),
+        ("pca", "component 1"),
     ):
         playground.labelled("Plane of weight space").select_option(plane)
         expect(playground.panel("landscape").locator(".xtitle")).to_contain_text(title)
@@ -112,7 +112,7 @@ def test_every_plane_and_extra_panel_draws(playground):
     for name in [*EXTRA_PANELS, "between"]:
         playground.until(lambda name=name: playground.colours(name) > 10)
     expect(playground.facts("between")).to_contain_text("halfway")
-    expect(playground.facts("sharpness")).to_contain_text("Top λ at update 300")
+    expect(playground.facts("sharpness")).to_contain_text("Top λ at 300")
 
 
 def test_squared_error_stays_on_a_plateau_where_cross_entropy_learns(playground):

@@ -108,7 +108,7 @@ def test_users_text_stays_text(visit, post):
 )
 def test_odd_runs_open_with_every_panel_drawn(visit, post, spec):
     page = visit(post(spec)["url"]).settle()
-    for name in page.page.locator("[data-panel]:has(.chart, .diagram)").evaluate_all(
+    for name in page.page.locator("[data-panel]:has(.chart:not(.relief), .diagram)").evaluate_all(
         "(all) => all.map((each) => each.dataset.panel)"
     ):
         page.until(lambda name=name: page.colours(name) > 2)

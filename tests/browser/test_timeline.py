@@ -118,7 +118,7 @@ def test_a_long_run_goes_on_in_the_background_and_opens_at_any_step(playground):
 def test_a_diverged_run_says_so_and_keeps_usable_axes(playground):
     playground.type("Learning rate", 40)
     playground.settle().page.keyboard.press("Tab")
-    expect(playground.notices).to_contain_text(re.compile(r"diverged after \d+ updates. Its rate 40 is above"))
+    expect(playground.notices).to_contain_text(re.compile(r"diverged at update \d+. Its rate 40 is above"))
     playground.seek(40)
     assert np.ptp(playground.traces("surface")[0]["x"]) < 30
     assert playground.colours("surface") > 50

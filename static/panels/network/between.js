@@ -35,20 +35,18 @@ export const between = {
         const found = lines.get([run, runs[index]].map(progressOf), () => [
           { runs: [run.reference, runs[index].reference] },
         ]);
-        frame.say(found?.error ?? "A hill between them means that their average is bad.");
+        frame.say(found?.error ?? "A hill means that their average is bad.");
         if (!found || found.error) return;
         const at = (/** @type {number} */ t) => found.z[lastAtMost(found.t, t + 1e-9)];
         chart.show({
-          x: { title: "share of the way", range: extent(found.t, 0) },
+          x: { title: `share of the way, ${number(found.distance)} long`, range: extent(found.t, 0) },
           y: { title: "loss", range: extent([0, ...found.z], 0.08) },
           marks: () => [
             line(found.t, found.z, palette.muted, { text: "Loss" }),
             ...[selectedIndex(), index].map((each, t) => head(t, at(t), palette.runs[each], runTitle(each))),
           ],
         });
-        frame.report(
-          `${number(found.distance)} apart. Loss ${number(at(0))} → ${number(at(0.5))} halfway → ${number(at(1))}`,
-        );
+        frame.report(`${number(at(0), 2)} → ${number(at(0.5), 2)} halfway → ${number(at(1), 2)}`);
       },
       destroy: () => chart.destroy(),
     };

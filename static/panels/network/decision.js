@@ -7,10 +7,11 @@ import { bytesOf, raster } from "../../draw/canvas.js";
 import { Chart } from "../../draw/chart.js";
 import { channels, classColor, mix, palette, signedColor } from "../../draw/palette.js";
 import { setting } from "../../state/setup.js";
-import { family, option, selectedRun } from "../../state/store.js";
+import { family, option, selectedRun, update } from "../../state/store.js";
 import { choice, numbered } from "../choice.js";
 import { exampleDots } from "../data.js";
 import { editablePoints } from "../points.js";
+import { pointedUnit } from "./focus.js";
 
 const TINT = 0.55; // how strong the background gets, so that points stand out on it
 const SHARPER = 3; // pixels for each grid point, when the boundary is to be crisp
@@ -21,6 +22,16 @@ export function chosenAxes({ data }) {
   const [x, y] = [option("decision", "x", inputs), option("decision", "y", 1)];
   if (inputs <= 2) return [0, 1];
   return x < inputs ? [x, y < inputs && y !== x ? y : Number(x === 0)] : null;
+}
+
+/** The ranges that the chart shows, which the picture must cover. @type {Span[] | null} */
+let shownWindow = null;
+
+/** @param {Span[] | null} ranges */
+function coverWindow(ranges) {
+  if (String(ranges) === String(shownWindow)) return;
+  shownWindow = ranges;
+  update({});
 }
 
 /** For a request's focus. */
@@ -61,12 +72,13 @@ function paint(canvas, { values, winners }, cut) {
 }
 
 /** @param {ShownData} data @param {Json} decision @returns {Field} */
-function hoverValues({ classes }, { values, ranges, middle = 0 }) {
+function hoverValues({ classes }, { values, ranges, middle = 0, unit }) {
   const [side, levels] = [values.shape[0], bytesOf(values.levels)];
   const z = indexes(side).map((r) =>
     indexes(side).map((c) => Number((middle + values.scale * (levels[r * side + c] / 127.5 - 1)).toPrecision(2))),
   );
-  const name = !classes ? "output ≈" : classes.length === 2 ? `belief in ${classes[1]} ≈` : "lead of the winner ≈";
+  const name =
+    !classes || unit ? "output ≈" : classes.length === 2 ? `belief in ${classes[1]} ≈` : "lead of the winner ≈";
   return { x: linspace(ranges[0][0], ranges[0][1], side), y: linspace(ranges[1][0], ranges[1][1], side), z, name };
 }
 
@@ -76,7 +88,7 @@ export const decision = {
   title: "Decision surface",
   place: "wide",
   applies: (about) => family(about) !== "neuron" && about.data.names.length > 2,
-  needs: () => ({ show: ["decision"], focus: axesFocus() }),
+  needs: () => ({ show: ["decision"], focus: { ...axesFocus(), pictured_unit: pointedUnit, window: shownWindow } }),
   mount(frame) {
     const chart = new Chart(frame);
     const menus = {
@@ -136,22 +148,27 @@ export const decision = {
         const titles = axes?.map((k) => data.names[k]) ?? ["first principal component", "second component"];
         const found = moment?.decision;
         const image = found && {
-          source: painted(found, isHard ? 255 * setting("threshold") : null, palette),
+          source: painted(found, isHard && !found.unit ? 255 * setting("threshold") : null, palette),
           x: found.ranges[0],
           y: found.ranges[1],
           field: () => hoverValues(data, found),
         };
+        const ranges = [extent(x), extent(y)];
+        const proportion = (ranges[0][1] - ranges[0][0]) / (ranges[1][1] - ranges[1][0]);
         chart.show({
-          x: { title: titles[0], range: extent(x, 0.1) },
-          y: { title: titles[1], range: extent(y, 0.1) },
+          x: { title: titles[0], range: ranges[0] },
+          y: { title: titles[1], range: ranges[1] },
+          // Circles should look round, unless the inputs are in quite different units.
+          square: proportion > 1 / 3 && proportion < 3,
           backdrop: { depends: [data], make: () => ({ marks: exampleDots(data, x, y, colorByTarget(data)) }) },
           image,
-          snug: true,
           marks: () => [],
         });
+        coverWindow(chart.ranges);
         const slice =
           inputs.length === 2 ? "" : axes ? " Other inputs: at their means." : " Points lie off this plane.";
-        frame.say(`The model’s answer lies behind the points. Hollow ones are held out.${slice}`);
+        const shown = found?.unit ? `Unit ${found.unit[1] + 1} of layer ${found.unit[0] + 1}` : "The model’s answer";
+        frame.say(`${shown} lies behind the points. Hollow ones are held out.${slice}`);
         const { train_accuracy, validation_accuracy } = moment?.metrics ?? {};
         const heldOut = validation_accuracy === undefined ? "" : ` · held out ${percent(validation_accuracy)}`;
         if (moment)

@@ -11,7 +11,7 @@ import { axesFocus } from "./decision.js";
 import { layerButtons, layerHeading, weightEditor } from "./diagram-editor.js";
 import { DiagramLayout } from "./diagram-layout.js";
 import { paintDiagram } from "./diagram-paint.js";
-import { focusOf, focusOn, inputName, layerName, unitFocus } from "./focus.js";
+import { focusOf, focusOn, inputName, layerName, pointAt, unitFocus } from "./focus.js";
 
 /** @typedef {import("./diagram-layout.js").Place} Place */
 
@@ -69,14 +69,16 @@ export const diagram = {
     let size = [0, 0];
     /** @type {number[] | null} */
     let pointer = null;
-    /** @type {Place | null} */
-    let hovered = null;
+    /** @type {DiagramLayout | undefined} */
+    let layout;
     const observer = watchSize(sheet, (width, height) => {
       size = [width, height];
       redraw();
     });
     const point = (/** @type {PointerEvent} */ event) => {
       pointer = event.type === "pointerleave" ? null : [event.offsetX, event.offsetY];
+      const place = pointer && layout?.at(pointer[0], pointer[1]);
+      pointAt(place?.input === null && place.layer < editors.length ? [place.layer, place.unit] : null);
       redraw();
     };
     drawing.canvas.addEventListener("pointermove", point);
@@ -127,7 +129,7 @@ export const diagram = {
           ["weights", "edges: weights"],
           ["gradients", "edges: gradients"],
         ]);
-        const layout = layOut(about, size[0], size[1]);
+        layout = layOut(about, size[0], size[1]);
         for (const each of [layers, ...editors]) each.sync();
         editor.sync(moment);
         frame.say(sentence(about));
@@ -135,7 +137,7 @@ export const diagram = {
           `${whole(about.size)} weights${about.bias ? " and biases. A unit’s corner shows its bias." : "."}`,
         );
         if (!moment?.diagram || !size[1]) return;
-        hovered = pointer && layout.at(pointer[0], pointer[1]);
+        const hovered = pointer && layout.at(pointer[0], pointer[1]);
         const marked = [{ ...focusOf(about), input: null }, ...editor.marked(), ...(hovered ? [hovered] : [])];
         paint(layout, moment.diagram, edges, JSON.stringify(marked), palette);
         showIf(tip, hovered);
@@ -144,7 +146,10 @@ export const diagram = {
         setText(tip, describe(about, moment.diagram, hovered));
         tip.style.translate = `${pointer[0] > layout.width - 230 ? `calc(${pointer[0] - 12}px - 100%)` : `${pointer[0] + 12}px`} calc(${pointer[1] - 8}px - 100%)`;
       },
-      destroy: () => observer.disconnect(),
+      destroy() {
+        pointAt(null);
+        observer.disconnect();
+      },
     };
   },
 };

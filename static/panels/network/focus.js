@@ -1,7 +1,7 @@
 // The unit that the diagram and the backpropagation panel are both looking at.
 
 import { clamp } from "../../base/numbers.js";
-import { option, setOptions } from "../../state/store.js";
+import { option, setOptions, update } from "../../state/store.js";
 
 /** Stages run up through the layers and down again. @param {About} about */
 export function focusOf({ layers, data }) {
@@ -30,3 +30,13 @@ export const layerName = ({ layers }, layer) =>
 
 /** @param {About} about @param {number} layer @param {number} input */
 export const inputName = ({ data }, layer, input) => (layer ? `unit ${input + 1}` : data.features[input]);
+
+/** The hidden unit under the pointer, as [layer, unit]. The decision surface shows it in place of the output. @type {number[] | null} */
+export let pointedUnit = null;
+
+/** @param {number[] | null} unit */
+export function pointAt(unit) {
+  if (String(unit) === String(pointedUnit)) return;
+  pointedUnit = unit;
+  update({});
+}

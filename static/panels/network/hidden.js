@@ -18,7 +18,7 @@ export const hidden = {
   mount(frame) {
     const chart = new Chart(frame);
     const layerChoice = choice(frame, "layer", "Hidden layer");
-    frame.say("The data as a layer sees it. Training pulls it apart.");
+    frame.say("The data as a layer sees it, being untangled.");
     return {
       update({ moment }, { about: { layers, data } }) {
         layerChoice(numbered(layers.slice(1).map((_, k) => `layer ${k + 1}`)), layers.length - 2);
@@ -26,13 +26,13 @@ export const hidden = {
         const { layer, ranges, points } = moment.hidden;
         const { units } = layers[layer];
         const titles =
-          units > 2 ? ["first component", "second component"] : ["unit 1", units > 1 ? "unit 2" : "(no second unit)"];
+          units > 2 ? ["component 1", "component 2"] : ["unit 1", units > 1 ? "unit 2" : "(no second unit)"];
         chart.show({
           x: { title: titles[0], range: extent(ranges[0], 0.1) },
           y: { title: titles[1], range: extent(ranges[1], 0.1) },
           marks: () => exampleDots(data, points[0], points[1], colorByTarget(data)),
         });
-        frame.report(units > 2 ? `Principal components of ${units} activities, as at the end.` : "");
+        frame.report(units > 2 ? `The final components of ${units} activities.` : "");
       },
       destroy: () => chart.destroy(),
     };

@@ -14,13 +14,15 @@ import { trailsSoFar, wholeTrails } from "../trails.js";
 const ID = "landscape"; // Both panels show the same plane, so they share these options.
 const COARSE = { resolution: 21, budget_ms: 8 };
 const FINE = { resolution: 81, budget_ms: 600 };
+const PATIENT = { resolution: 41, budget_ms: 4000 }; // for models so large that FINE is still coarse
+const LARGE = 2000; // weights
 
 /** @type {Record<string, {name: string, titles: string[]}>} */
 const PLANES = {
-  pca: { name: "path’s components", titles: ["path’s first component", "second component"] },
+  pca: { name: "path’s components", titles: ["component 1", "component 2"] },
   weights: { name: "two weights", titles: [] },
-  random: { name: "random directions", titles: ["random direction 1", "random direction 2"] },
-  hessian: { name: "sharpest directions", titles: ["sharpest direction", "second sharpest"] },
+  random: { name: "random directions", titles: ["random 1", "random 2"] },
+  hessian: { name: "sharpest directions", titles: ["sharpest", "2nd sharpest"] },
 };
 
 const surfaces = onDemand("/preview/surface");
@@ -57,7 +59,11 @@ function surfaceFor(run) {
   };
   const key = [runs.map(progressOf), plane.request, framing];
   const tag = { ...plane, order: runs.map((each) => state.runs.indexOf(each)), isZoomed: "x_min" in request };
-  return surfaces.get(key, () => [COARSE, FINE].map((detail) => ({ ...request, ...detail })), tag);
+  return surfaces.get(
+    key,
+    () => [COARSE, FINE, ...(run.about.size > LARGE ? [PATIENT] : [])].map((detail) => ({ ...request, ...detail })),
+    tag,
+  );
 }
 
 /** @param {Json} found @returns {import("../trails.js").Trail[]} */
@@ -130,9 +136,9 @@ export const landscape = {
     return {
       update(_, run) {
         syncControls(run);
-        const [pixels, zoom] = [chart.frame, chart.zoom];
+        const [pixels, zoom] = [chart.frame, chart.isZoomed && chart.ranges];
         if (pixels) framing.aspect = clamp(Math.round((32 * pixels.width) / pixels.height) / 32, 0.125, 10);
-        framing.ranges = zoom ? { x_min: zoom.x[0], x_max: zoom.x[1], y_min: zoom.y[0], y_max: zoom.y[1] } : {};
+        framing.ranges = zoom ? { x_min: zoom[0][0], x_max: zoom[0][1], y_min: zoom[1][0], y_max: zoom[1][1] } : {};
         const found = surfaceFor(run);
         frame.say(
           found?.error ?? (found ? `The path’s shadow, cut at update ${whole(found.step)}.` : "Computing the surface…"),
@@ -196,7 +202,7 @@ export const relief = {
       update(_, run) {
         syncControls(run);
         const found = surfaceFor(run);
-        frame.say(found?.error ?? "The path’s shadow lies on the surface. High ground is cut off.");
+        frame.say(found?.error ?? "The path’s shadow; high ground is cut off.");
         if (!found || found.error) return;
         picture.show(
           [found],

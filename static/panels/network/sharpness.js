@@ -38,16 +38,14 @@ export const sharpness = {
     return {
       update({ playing, dragging }, run) {
         const found = history.get(progressOf(run), () => [{ run: run.reference }]);
-        frame.say(
-          found?.error ?? (found ? "Descent cannot settle where the surface is sharper than 2/rate." : "Measuring…"),
-        );
+        frame.say(found?.error ?? (found ? "Descent cannot settle above 2/rate." : "Measuring…"));
         if (!found || found.error) return;
         chart.show(sceneFor(found, palette.runs[selectedIndex()]));
         if (playing || dragging) return;
         const step = Math.min(cursor(), lastStep(run));
         const top = spectrum.get([run.serial, step], () => [{ run: run.reference, step }]);
-        const values = top?.eigenvalues?.slice(0, 4).map((/** @type {number} */ value) => number(value));
-        if (values) frame.report(`Top λ at update ${whole(top?.step)}: ${values.join(", ")}`);
+        const values = top?.eigenvalues?.slice(0, 3).map((/** @type {number} */ value) => number(value));
+        if (values) frame.report(`Top λ at ${whole(top?.step)}: ${values.join(", ")}`);
       },
       destroy: () => chart.destroy(),
     };

@@ -13,7 +13,7 @@ const OUTPUTS = linspace(0, 1, 61);
 /** For a target of 1. @type {[string, (y: number) => number, number][]} Name, curve, and where to name it. */
 const CURVES = [
   ["cross-entropy", (y) => 1 - y, 0.2],
-  ["slope y(1 − y)", (y) => y * (1 - y), 0.12],
+  ["y(1 − y)", (y) => y * (1 - y), 0.62],
   ["squared", (y) => (1 - y) * y * (1 - y), 0.2],
 ];
 
@@ -25,11 +25,11 @@ export const slope = {
   needs: () => ({ show: ["update"] }),
   mount(frame) {
     const chart = new Chart(frame);
-    frame.say("Squared error hardly pulls when badly wrong.");
+    frame.say("When badly wrong, squared error barely pulls.");
     const curves = () =>
       CURVES.flatMap(([text, curve, at], k) => [
         line(OUTPUTS, OUTPUTS.map(curve), palette.muted, { size: 1.5, dash: k === 1, text }),
-        label(at, curve(at) - (k === 2 ? 0.2 : 0), text, palette.muted),
+        label(at, curve(at) - (k === 2 ? 0.24 : 0), text, palette.muted),
       ]);
     return {
       update({ moment }, { about }) {

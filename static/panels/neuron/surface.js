@@ -44,7 +44,7 @@ function scenery({ about }, slice, x, y) {
   const axes = slice.axes.flatMap((axis, k) => {
     const [u, v] = across(slice.centre, axis, x, y);
     const name = `${k ? "shallow" : "steep"} axis`;
-    const reach = (axis[1] > 0 ? -0.2 : 0.2) * Math.min(x[1] - x[0], y[1] - y[0]);
+    const reach = (axis[1] > 0 ? -1 : 1) * (k ? 0.22 : 0.32) * Math.min(x[1] - x[0], y[1] - y[0]);
     const named = label(slice.centre[0] + reach * axis[0], slice.centre[1] + reach * axis[1], name, palette.muted);
     return [
       line(u, v, palette.ink, {
