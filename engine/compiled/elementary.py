@@ -14,6 +14,7 @@ from engine.compiled.lanes import Lanes, exponent, like, nearest_whole, power_of
 
 LN2_HEAD, LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
 PI_HEAD, PI_TAIL = 3.1415926534682512, 1.2154201013012384e-10
+ROUNDER = 2.0**52 + 1023  # Adding it rounds to a whole number, and is faster than `nearest_whole`.
 
 # Padé's approximation of degree 6 is eˣ ≈ P(x)/P(−x). These are the even and odd terms of P.
 EXP_PADE = [comb(6, k) / perm(12, k) for k in range(7)]
@@ -36,7 +37,7 @@ def split_exp(x: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """A power of two p, and a and b with eˣ = p (a + b)/(a − b). Clamping keeps results out of the slow subnormals."""
     x = where(x < -300.0, -300.0, x)
     x = where(x > 300.0, 300.0, x)
-    n = nearest_whole(x * (1 / LN2_HEAD))
+    n = x * (1 / LN2_HEAD) + ROUNDER - ROUNDER
     remainder = x - n * LN2_HEAD - n * LN2_TAIL
     square = remainder * remainder
     return power_of_two(n), polynomial(EXP_EVEN, square), remainder * polynomial(EXP_ODD, square)

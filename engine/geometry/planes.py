@@ -17,7 +17,7 @@ class Plane:
     directions: Floats  # the rows u and v
 
     def points(self, coordinates: Floats) -> Floats:
-        return self.origin + coordinates @ self.directions
+        return np.insert(coordinates, 0, 1, axis=-1) @ np.vstack([self.origin, self.directions])
 
     def project(self, path: Floats) -> tuple[Floats, Floats]:
         """The coordinates of the plane's nearest point to each row, and the distance to it."""

@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.geometry.objective import Objective
 from engine.geometry.planes import Plane
 
-MAX_HELD = 50_000  # numbers in the weight vectors that are evaluated together, few enough for the processor's cache
+MAX_HELD = 100_000  # numbers in the weight vectors that are evaluated together, few enough for the processor's cache
 
 
 def heights(objective: Objective, plane: Plane, coordinates: Floats) -> Floats:

@@ -63,7 +63,7 @@ PAST_LIMITS = [
     ({"data": {"x": [[1]] * (limits.MAX_ROWS + 1), "y": [1]}}, "data.x", "500000"),
     ({"data": {"x": [[1] * (limits.MAX_INPUTS + 1)], "y": [1]}}, "data.x", "4,096"),
     ({"data": {"x": [[1]], "y": [[1] * (limits.MAX_OUTPUTS + 1)]}}, "data.y", "1,024"),
-    ({"data": inline([[1]] * 1025, [str(k) for k in range(1025)])}, "data.y", "1,024"),
+    ({"data": inline([[1]] * 1025, [f"class {k}" for k in range(1025)])}, "data.y", "1,024"),
     ({"data": {"points": 500_000, "inputs": 41}}, "data.points", "20,000,000"),
     ({"data": {"name": "digits", "degree": 3}}, "data.degree", "4,096"),
     ({"model": {"hidden": [1] * (limits.MAX_LAYERS + 1)}}, "model.hidden", "32"),
