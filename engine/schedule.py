@@ -12,7 +12,7 @@ from engine.arrays import Integers
 from engine.learners.learner import Learner
 
 SHORT_RUN = 2000  # steps
-FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = 16, 256, 8192
+FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = 48, 256, 8192
 FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS = 12, 262_144
 # Observing may take a twentieth of the training's effort, or in any case this many nanoseconds:
 FREE_EFFORT, PATIENT_EFFORT = 15e6, 100e6

@@ -1,5 +1,6 @@
 """Which rows are shown, and over which line or plane of input space a model's output is pictured."""
 
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +34,7 @@ class InputSpace:
         self.shown = evenly(np.flatnonzero(data.parts != TEST), MOST_SHOWN)
         self.x = data.table.x[self.shown]
         self.scaling = fit_inputs(self.x, "standardize")
-        self._grids: dict[tuple[tuple[int, ...], int], tuple[Floats, Floats]] = {}
+        self._grids: dict[Hashable, tuple[Floats, Floats]] = {}
 
     @cached_property
     def encoded(self) -> Floats:
@@ -47,18 +48,19 @@ class InputSpace:
     def components(self) -> Floats:
         return self.scaling.apply(self.x) @ self.principal_axes.T
 
-    def grid(self, axes: tuple[int, ...], side: int) -> tuple[Floats, Floats]:
+    def grid(self, axes: tuple[int, ...], side: int, window: list[list[float]] | None = None) -> tuple[Floats, Floats]:
         """The [low, high] of each axis, and the encoded points of a grid over them, the first axis running fastest.
 
         The axes are one or two inputs, with the others at their means. No axes stand for the principal components.
+        Without a `window` of ranges, the grid reaches a little beyond the data.
         """
         inputs = self.x.shape[1]
         require(all(axis < inputs for axis in axes), "axes", f"expected indexes of inputs, from 0 to {inputs - 1}")
-        if known := self._grids.get((axes, side)):
+        if known := self._grids.get(key := (axes, side, str(window))):
             return known
         places = self.x[:, axes] if axes else self.components
         margin = MARGIN * np.where(np.ptp(places, axis=0) > 0, np.ptp(places, axis=0), 10)
-        ranges = np.column_stack([places.min(axis=0) - margin, places.max(axis=0) + margin])
+        ranges = np.array(window or np.column_stack([places.min(axis=0) - margin, places.max(axis=0) + margin]))
         ticks = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges))
         coordinates = np.column_stack([tick.ravel() for tick in ticks])
         if axes:
@@ -68,5 +70,5 @@ class InputSpace:
             points = self.scaling.undo(coordinates @ self.principal_axes)
         if len(self._grids) > 3:
             self._grids.clear()
-        self._grids[axes, side] = grid = ranges, self.data.encode(points)
+        self._grids[key] = grid = ranges, self.data.encode(points)
         return grid

@@ -58,12 +58,15 @@ def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
 
 
 def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
-    """The output over a plane. With more than two classes: the winner, and its lead over the runner-up."""
+    """The output over a plane. With more than two classes: the winner, and its lead over the runner-up.
+
+    Winners come modulo 250, which fits a byte and leaves a cycle of ten colours as it is.
+    """
     model, space, axes = recording.learner.model, recording.input_space, _plane_axes(recording, focus)
     if len(axes) == 1:
         return None
     side, table = DECISION_SIDE, space.data.table
-    ranges, grid = space.grid(axes, side)
+    ranges, grid = space.grid(axes, side, focus.window)
     if focus.pictured_unit:
         depth = min(focus.pictured_unit[0], len(model.layers) - 1)
         unit = min(focus.pictured_unit[1], model.layers[depth].units - 1)
@@ -73,7 +76,7 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
     if len(table.classes or ()) > 2:
         leanings = _leanings(recording, model.activities(grid, opened.weights, model.output_rows)[0])
         second, first = np.partition(leanings, -2, axis=0)[-2:]
-        winners = leanings.argmax(axis=0).astype(np.uint8).tobytes()
+        winners = (leanings.argmax(axis=0) % 250).astype(np.uint8).tobytes()
         return {"ranges": ranges, "values": picture((first - second).reshape(side, side), 1), "winners": winners}
     low, high = (0, 1) if table.classes else (table.y[space.shown, 0].min(), table.y[space.shown, 0].max())
     values = _predict(recording, grid, opened.weights).reshape(side, side)
