@@ -89,9 +89,10 @@ class Playground:
 
     def colours(self, panel):
         """How many different colours a panel's canvases show. An empty panel has one."""
-        script = """(canvases) => new Set(canvases.filter((canvas) => canvas.width).flatMap((canvas) =>
-            [...new Set(new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer))]
-        )).size"""
+        script = """(canvases) => new Set(canvases.filter((canvas) => canvas.width).flatMap((canvas) => {
+            const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+            return [...new Set(new Uint32Array(data.buffer))];
+        })).size"""
         return self.panel(panel).locator(".chart > canvas, .diagram > canvas").evaluate_all(script)
 
     def share(self):

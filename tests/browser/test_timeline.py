@@ -100,7 +100,8 @@ def test_paths_on_the_bowl_lie_where_plotly_puts_the_same_point(playground):
     mark = plot.locator(".annotation-text-g rect").bounding_box()
     place = [mark["x"] + mark["width"] / 2 - box["x"], mark["y"] + mark["height"] / 2 - box["y"]]
     # The head of the second run is a dot in its colour, five pixels in radius.
-    patch = "(canvas, [x, y]) => [...new Set(new Uint32Array(canvas.getContext('2d').getImageData(x - 1, y - 1, 3, 3).data.buffer))]"
+    patch = """(canvas, [x, y]) =>
+        [...new Set(new Uint32Array(canvas.getContext('2d').getImageData(x - 1, y - 1, 3, 3).data.buffer))]"""
     assert playground.panel("bowl").locator(".chart > canvas").evaluate(patch, place) == [0xFF0C59E8]
 
 
