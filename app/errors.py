@@ -35,7 +35,7 @@ def _describe(error: Any) -> dict[str, Any]:
         }
     location = [
         int(part) if part.isascii() and part.isdigit() and len(part) < 12 else part
-        for part in field_name(error["loc"]).split(".")
+        for part in field_name(error).split(".")
     ]
     cause = f": {error['ctx']['error']}" if error["type"] == "json_invalid" else ""
     return {"loc": location, "msg": complaint(error) + cause, "type": error["type"]}

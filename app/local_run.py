@@ -11,7 +11,7 @@ from app.encoding import to_json
 from engine import VERSION
 from engine.errors import InputError
 from engine.experiment import prepare
-from engine.spec.run import RunSpec, complaint, field_name
+from engine.spec.run import complaint, field_name, parse_spec
 from engine.training import slices
 
 SLICE_EFFORT = 100e6
@@ -19,9 +19,9 @@ SLICE_EFFORT = 100e6
 
 def run_locally(content: bytes) -> None:
     try:
-        spec = RunSpec.model_validate(json.loads(content))
+        spec = parse_spec(json.loads(content))
     except ValidationError as error:
-        sys.exit("\n".join(f"{field_name(each['loc']) or 'spec'}: {complaint(each)}" for each in error.errors()[:10]))
+        sys.exit("\n".join(f"{field_name(each) or 'spec'}: {complaint(each)}" for each in error.errors()[:10]))
     except (ValueError, RecursionError) as error:
         sys.exit(f"The spec is not valid JSON: {error}")
 

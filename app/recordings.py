@@ -17,7 +17,9 @@ CACHE_BYTES = 192 * 2**20
 
 def _size(recording: Recording) -> int:
     """Generous, because a recording gathers grids and planes as it is looked at."""
-    return min(CACHE_BYTES, 2**21 + recording.experiment.nbytes + 2 * recording.snapshots.nbytes)
+    return min(
+        CACHE_BYTES, 2**21 + recording.experiment.nbytes + 2 * (recording.snapshots.nbytes + recording.memories.nbytes)
+    )
 
 
 class Recordings:

@@ -5,10 +5,13 @@ from typing import Any
 from engine.data.catalog import data_set
 from engine.data.table import Table
 from engine.errors import require
+from engine.function.parser import Expression, parse
+from engine.function.presets import PRESETS
+from engine.optimizers.catalog import OPTIMIZERS, Tuning
 from engine.spec.data import BuiltinData
-from engine.spec.run import NetworkSpec, SomePart
+from engine.spec.run import FunctionSpec, NetworkSpec, RunSpec, SomePart
 
-DEFAULT_STEPS = 2000
+DEFAULT_STEPS, FUNCTION_STEPS = 2000, 200
 NETWORK_BATCH = 16
 OUTPUTS_FOR = {
     "squared": ("linear", "sigmoid", "tanh", "softmax"),
@@ -58,3 +61,31 @@ def _check_together(spec: NetworkSpec, classes: int) -> None:
     require(loss == "cross_entropy" or not spec.label_smoothing, "label_smoothing", "it needs the loss cross_entropy")
     require(classes == 2 or spec.threshold == 0.5, "threshold", "it applies to two classes only")
     require(not classes or spec.data.scale_target == "none", "data.scale_target", "for classes it must be 'none'")
+
+
+def with_function_defaults(spec: FunctionSpec) -> tuple[FunctionSpec, Expression]:
+    """A preset stands for its expression and start, and is not kept."""
+    require(None in (spec.preset, spec.expression), "preset", "give a preset or an expression, not both")
+    preset = PRESETS[spec.preset or "ravine"]
+    expression = parse(preset.expression if spec.expression is None else spec.expression)
+    start = preset.start if spec.expression is None else [1.0, 1.0] if expression.uses_y else [1.0]
+    spec = _filled(spec, expression=preset.expression, start=start)
+    require(len(spec.start or ()) == 2 or not expression.uses_y, "start", "expected two numbers, for x and y")
+    stop = spec.stop if spec.stop.epochs is not None else _filled(spec.stop, steps=FUNCTION_STEPS)
+    return spec.model_copy(update={"preset": None, "stop": stop}), expression
+
+
+def with_optimizer_defaults(spec: RunSpec) -> RunSpec:
+    name, settings = spec.optimizer.name, OPTIMIZERS[spec.optimizer.name].settings
+    for setting in Tuning._fields:
+        fits = setting in settings or getattr(spec.optimizer, setting) is None
+        require(
+            fits, f"optimizer.{setting}", f"{name} takes {', '.join(['learning_rate', *settings])}, clip and schedule"
+        )
+    return spec.model_copy(update={"optimizer": _filled(spec.optimizer, **settings)})
+
+
+def with_period(spec: RunSpec, steps: int) -> RunSpec:
+    schedule = spec.optimizer.schedule
+    schedule = _filled(schedule, period=max(1, steps if schedule.name == "cosine" else steps // 4))
+    return spec.model_copy(update={"optimizer": spec.optimizer.model_copy(update={"schedule": schedule})})

@@ -12,3 +12,7 @@ MAX_STEPS = 1_000_000_000
 MAX_EDITS = 200
 MAX_PASS = 10**11  # weights × rows: one look at all the data, which cannot be interrupted
 MAX_WORK = 4 * 10**12  # weights × examples seen
+MAX_NEWTON_WEIGHTS = 300
+MAX_EXPRESSION = 2000  # characters
+MAX_NESTING = 50
+MAX_EXPONENT = 1000

@@ -14,6 +14,7 @@ class Log:
     metrics: Arrays  # a column each, as long as `steps`
     snapshot_steps: Integers  # some of `steps`
     snapshots: Floats  # the weights at those
+    memories: Floats  # and the rest of the learner's vector
 
     @staticmethod
     def join(parts: Sequence["Log"]) -> "Log":
@@ -22,6 +23,7 @@ class Log:
             {name: np.concatenate([part.metrics[name] for part in parts]) for name in parts[0].metrics},
             np.concatenate([part.snapshot_steps for part in parts]),
             np.concatenate([part.snapshots for part in parts]),
+            np.concatenate([part.memories for part in parts]),
         )
 
     def after(self, step: int) -> "Log":
@@ -30,7 +32,13 @@ class Log:
             np.searchsorted(self.snapshot_steps, step, "right"),
         )
         metrics = {name: column[frame:] for name, column in self.metrics.items()}
-        return Log(self.steps[frame:], metrics, self.snapshot_steps[snapshot:], self.snapshots[snapshot:])
+        return Log(
+            self.steps[frame:],
+            metrics,
+            self.snapshot_steps[snapshot:],
+            self.snapshots[snapshot:],
+            self.memories[snapshot:],
+        )
 
     def metrics_at(self, frame: int) -> dict[str, float]:
         return {name: column[frame].item() for name, column in self.metrics.items()}

@@ -32,10 +32,38 @@ def scramble(number: int) -> int:
 
 
 @inner
+def key_of(seed: int, count: int) -> int:
+    return scramble(scramble(seed + 1) + count)
+
+
+@inner
+def bits_at(key: int, index: int) -> int:
+    return scramble(key + (index & LOW_BITS) * 0x61C88647)
+
+
+@inner
+def below(key: int, index: int, count: int) -> int:
+    """A whole number from 0 to count − 1."""
+    return (bits_at(key, index) * count) >> 32
+
+
+@inner
+def sign_at(key: int, index: int) -> float:
+    return 1.0 if bits_at(key, index) >> 31 else -1.0
+
+
+@inner
+def normal_at(key: int, index: int) -> float:
+    """Box and Muller's method."""
+    radius, turn = (bits_at(key, 2 * index) + 1) / 2**32, bits_at(key, 2 * index + 1) / 2**32
+    return np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * turn)
+
+
+@inner
 def shuffle_rows(order: Integers, seed: int, epoch: int) -> None:
     """Fill `order` with this epoch's permutation of the rows, by Fisher and Yates's method."""
-    key = scramble(scramble(seed + 1) + epoch)
+    key = key_of(seed, epoch)
     for row in range(len(order)):
-        place = (scramble(key + row * 0x61C88647) * (row + 1)) >> 32
+        place = below(key, row, row + 1)
         order[row] = order[place]
         order[place] = row

@@ -39,5 +39,5 @@ def plan_schedule(learner: Learner) -> Schedule:
     wanted = last + 1 if last <= SHORT_RUN else USUAL_FRAMES
     effort = max(0.05 * last * learner.step_effort, FREE_EFFORT, min(wanted * each, PATIENT_EFFORT))
     frames = int(np.clip(np.ceil(effort / each), FEWEST_FRAMES, MOST_FRAMES))
-    snapshots = thinned(last, min(frames, max(FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS // learner.size)))
+    snapshots = thinned(last, min(frames, max(FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS // len(learner.start().vector))))
     return Schedule(np.unique(np.concatenate([thinned(last, frames), snapshots, learner.landmarks])), snapshots)

@@ -1,7 +1,7 @@
 """Training in slices. `advance` is pure, so pausing, a crash or another worker changes nothing about a run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,12 @@ class State:
     position: Position
     frame_step: int
     frame_weights: Floats
+    frame_memory: Floats
     stop_reason: str | None = None
+
+    @property
+    def frame_vector(self) -> Floats:
+        return np.concatenate([self.frame_weights, self.frame_memory])
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,11 @@ class Slice:
 def begin(experiment: Experiment) -> Slice:
     learner, steps = experiment.learner, np.zeros(1, dtype=np.int64)
     position = learner.start()
-    path = position.weights[None]
+    path = position.vector[None]
     metrics = learner.observe(steps, path)
     require(_finite(path, metrics)[0], "model.weights", "the loss overflows at the start: use smaller numbers")
     reason = _reasons(learner, steps, path, metrics)[0] or (learner.last_reason if learner.last_step == 0 else None)
-    return Slice(State(position, 0, position.weights, reason), Log(steps, metrics, steps, path))
+    return Slice(_state(learner, position, 0, position.vector, reason), _log(learner, steps, metrics, steps, path))
 
 
 @np.errstate(all="ignore")
@@ -50,26 +55,29 @@ def advance(experiment: Experiment, state: State, steps: int) -> Slice:
     journey = learner.travel(state.position, np.union1d(due, [target]))
     count = len(journey.steps) if journey.reason else len(due)
     if count == 0:
-        return Slice(State(journey.end, state.frame_step, state.frame_weights), None)
+        return Slice(replace(state, position=journey.end), None)
 
     frames, path, end = journey.steps[:count], journey.path[:count], journey.end
     metrics = learner.observe(frames, path)
     reason = journey.reason or (learner.last_reason if target == learner.last_step else None)
     if len(alarms := np.flatnonzero(_reasons(learner, frames, path, metrics) != "")):
         count = alarms[0]
-        before = (int(frames[count - 1]), path[count - 1]) if count else (state.frame_step, state.frame_weights)
-        step, weights, reason = _pin_down(learner, before[0], before[1], int(frames[count]), path[count])
-        end = Position(step, weights, end.memory)
+        before = (int(frames[count - 1]), path[count - 1]) if count else (state.frame_step, state.frame_vector)
+        step, vector, reason = _pin_down(learner, before[0], before[1], int(frames[count]), path[count])
+        end = Position(step, vector, end.watch)
         frames, path = frames[:count], path[:count]
         if step > before[0]:
-            frames, path = np.append(frames, step), np.vstack([path, weights])
+            frames, path = np.append(frames, step), np.vstack([path, vector])
         if len(frames) == 0:
-            return Slice(State(end, step, weights, reason), None)
+            return Slice(_state(learner, end, step, vector, reason), None)
         metrics = learner.observe(frames, path)
 
     kept = np.isin(frames, schedule.snapshots)
     kept[-1] |= reason is not None
-    return Slice(State(end, int(frames[-1]), path[-1], reason), Log(frames, metrics, frames[kept], path[kept]))
+    return Slice(
+        _state(learner, end, int(frames[-1]), path[-1], reason),
+        _log(learner, frames, metrics, frames[kept], path[kept]),
+    )
 
 
 def steps_within(experiment: Experiment, state: State, effort: float) -> int:
@@ -87,6 +95,14 @@ def slices(experiment: Experiment, effort: float) -> Iterator[Slice]:
         yield (latest := advance(experiment, latest.state, steps_within(experiment, latest.state, effort)))
 
 
+def _state(learner: Learner, position: Position, step: int, vector: Floats, reason: str | None) -> State:
+    return State(position, step, vector[: learner.size], vector[learner.size :], reason)
+
+
+def _log(learner: Learner, steps: Integers, metrics: Arrays, snapshot_steps: Integers, vectors: Floats) -> Log:
+    return Log(steps, metrics, snapshot_steps, vectors[:, : learner.size].copy(), vectors[:, learner.size :].copy())
+
+
 def _finite(path: Floats, metrics: Arrays) -> Flags:
     return np.asarray(np.isfinite(path).all(axis=1) & np.isfinite(list(metrics.values())).all(axis=0))
 
@@ -94,13 +110,12 @@ def _finite(path: Floats, metrics: Arrays) -> Flags:
 def _reasons(learner: Learner, steps: Integers, path: Floats, metrics: Arrays) -> NDArray[Any]:
     """The reason to stop at each step, or an empty text."""
     verdicts = learner.verdicts(steps, path, metrics)
-    return np.select([~_finite(path, metrics), *verdicts.values()], list(np.array(["diverged", *verdicts])), "").astype(
-        object
-    )
+    verdicts["diverged"] |= ~_finite(path, metrics)
+    return np.select(list(verdicts.values()), list(np.array(list(verdicts))), "").astype(object)
 
 
 def _pin_down(
-    learner: Learner, calm: int, calm_weights: Floats, alarmed: int, weights: Floats
+    learner: Learner, calm: int, calm_vector: Floats, alarmed: int, vector: Floats
 ) -> tuple[int, Floats, str]:
     """Bisect between a frame with no reason to stop and the next, which has one. Returns the run's last state."""
 
@@ -111,10 +126,10 @@ def _pin_down(
 
     while alarmed - calm > 1:
         middle = (calm + alarmed) // 2
-        halfway = learner.replay(calm, calm_weights, np.array([middle]))[0]
+        halfway = learner.replay(calm, calm_vector, np.array([middle]))[0]
         if judge(middle, halfway)[0]:
-            alarmed, weights = middle, halfway
+            alarmed, vector = middle, halfway
         else:
-            calm, calm_weights = middle, halfway
-    reason, finite = judge(alarmed, weights)
-    return (alarmed, weights, reason) if finite else (calm, calm_weights, reason)
+            calm, calm_vector = middle, halfway
+    reason, finite = judge(alarmed, vector)
+    return (alarmed, vector, reason) if finite else (calm, calm_vector, reason)

@@ -8,7 +8,7 @@ import numpy as np
 from engine.experiment import prepare
 from engine.log import Log
 from engine.recording import Recording
-from engine.spec.run import RunSpec
+from engine.spec.run import parse_spec
 from engine.training import advance, begin
 
 ENDLESS = {"rate": 0.001, "steps": 10**9, "batch_size": 1}
@@ -36,7 +36,7 @@ def spec_of(rate=None, steps=None, **fields):
 
 
 def prepared(**fields):
-    return prepare(RunSpec.model_validate(spec_of(**fields)))
+    return prepare(parse_spec(spec_of(**fields)))
 
 
 def train(experiment, cuts=(10**9,)):

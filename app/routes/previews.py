@@ -64,7 +64,7 @@ async def preview_runs(body: Preview, services: ServicesDep) -> Response:
 
     def item(recording: Recording) -> View:
         about = overview(recording)
-        frames = frame_columns(recording.log, about["start"] is not None and len(about["layers"]) == 1)
+        frames = frame_columns(recording.log, about["start"] is not None and len(about["layers"]) <= 1)
         return {"about": about, "frames": frames, "stop_reason": recording.state.stop_reason}
 
     def view(*recordings: Recording) -> View:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import Field
 
 from app.callers import Caller, CallerDep
@@ -10,7 +10,7 @@ from app.routes.answers import Run, RunList, json_answer, run_summary, whole_run
 from app.services import Services, ServicesDep
 from app.store import runs
 from engine.spec.fields import Part
-from engine.spec.run import RunSpec, Title, with_changes
+from engine.spec.run import SPECS, RunSpec, Title, with_changes
 
 router = APIRouter(prefix="/runs", tags=["Runs"])
 
@@ -41,7 +41,7 @@ async def _run(services: Services, caller: Caller, run_id: str, wait: float = 0)
 
 @router.post("", status_code=201, response_model=Run)
 async def start_run(
-    spec: RunSpec,
+    spec: Annotated[RunSpec, Body()],
     services: ServicesDep,
     caller: CallerDep,
     wait: Wait = 0,
@@ -112,6 +112,6 @@ async def fork_run(
 ) -> Response:
     """Train anyone's run again as one's own, with some fields changed if wished."""
     original = await services.database.read(runs.get_spec, run_id)
-    spec = await services.compute(lambda: with_changes(RunSpec.model_validate_json(original), body.set if body else {}))
+    spec = await services.compute(lambda: with_changes(SPECS.validate_json(original), body.set if body else {}))
     [fork_id] = await services.start_runs(caller.owner, [spec], parent_id=run_id)
     return caller.created(await _run(services, caller, fork_id, wait))

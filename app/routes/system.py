@@ -12,8 +12,10 @@ from app.services import ServicesDep
 from engine.data.catalog import DATA_SETS, DataSet
 from engine.data.input_space import evenly
 from engine.defaults import OUTPUTS_FOR
+from engine.function.presets import PRESETS
 from engine.network.activations import Activation
-from engine.spec.run import RunSpec
+from engine.optimizers.catalog import OPTIMIZERS
+from engine.spec.run import SPECS
 
 router = APIRouter(tags=["Server"])
 
@@ -30,7 +32,7 @@ async def read_health(services: ServicesDep) -> Health:
 
 @router.get("/catalog")
 def read_catalog() -> Response:
-    """The built-in data sets, the activations, and the spec's JSON schema. The page builds its controls from these."""
+    """The built-in data sets, activations, optimizers and surfaces, and the spec's JSON schema."""
     return json_answer(catalog())
 
 
@@ -39,8 +41,10 @@ def catalog() -> dict[str, Any]:
     return {
         "data_sets": {name: _describe(data_set) for name, data_set in DATA_SETS.items()},
         "activations": list(Activation.__members__),
+        "optimizers": OPTIMIZERS,
+        "surfaces": {name: preset._asdict() for name, preset in PRESETS.items()},
         "outputs": OUTPUTS_FOR,
-        "schema": RunSpec.model_json_schema(),
+        "schema": SPECS.json_schema(),
     }
 
 

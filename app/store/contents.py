@@ -13,17 +13,21 @@ from engine.data.table import Table
 from engine.experiment import Experiment
 from engine.learners.learner import Position
 from engine.log import Log
-from engine.spec.run import RunSpec
+from engine.spec.run import SPECS
 from engine.training import Slice, State
 
 METRIC = "metrics."
 
 
-def add_origin(connection: Connection, run_id: str, experiment: Experiment) -> None:
-    table = experiment.table
+def _add_table(connection: Connection, table: Table) -> str:
     labels, rows = {"names": table.names, "classes": table.classes}, pack({"x": table.x, "y": table.y})
     table_id = sha256(to_json(labels) + rows).hexdigest()
     connection.execute(insert(tables).on_conflict_do_nothing(), {"id": table_id, "labels": labels, "arrays": rows})
+    return table_id
+
+
+def add_origin(connection: Connection, run_id: str, experiment: Experiment) -> None:
+    table_id = experiment.table and _add_table(connection, experiment.table)
     drawn = pack({"parts": experiment.parts.astype(np.uint8), "start": experiment.start})
     spec = experiment.spec.model_dump_json().encode()
     connection.execute(origins.insert(), {"run_id": run_id, "table_id": table_id, "spec": spec, "arrays": drawn})
@@ -39,11 +43,11 @@ def retitle_spec(connection: Connection, run_id: str, title: str) -> None:
 
 
 def read_experiment(connection: Connection, run_id: str) -> Experiment:
-    query = select(origins.c.spec, origins.c.arrays, tables.c.labels, tables.c.arrays).join(tables)
+    query = select(origins.c.spec, origins.c.arrays, tables.c.labels, tables.c.arrays).outerjoin(tables)
     spec, drawn, labels, rows = connection.execute(query.where(origins.c.run_id == run_id)).one()
-    arrays = unpack(drawn) | unpack(rows)
-    table = Table(arrays["x"], arrays["y"], labels["names"], labels["classes"])
-    return Experiment(RunSpec.model_validate_json(spec), table, arrays["parts"].astype(np.int64), arrays["start"])
+    arrays = unpack(drawn) | (unpack(rows) if rows else {})
+    table = Table(arrays["x"], arrays["y"], labels["names"], labels["classes"]) if rows else None
+    return Experiment(SPECS.validate_json(spec), table, arrays["parts"].astype(np.int64), arrays["start"])
 
 
 def drop_unused_tables(connection: Connection) -> None:
@@ -54,14 +58,20 @@ def add_slice(connection: Connection, run_id: str, part: Slice) -> None:
     state, position, log = part.state, part.state.position, part.log
     arrays = {
         "steps": np.array([position.step, state.frame_step]),
-        "weights": position.weights,
-        "memory": position.memory,
+        "weights": state.frame_weights,
+        "memory": state.frame_memory,
+        "watch": position.watch,
     }
     if state.frame_step != position.step:
-        arrays["frame_weights"] = state.frame_weights
+        arrays["ahead"] = position.vector
     connection.execute(checkpoints.insert().prefix_with("OR REPLACE"), {"run_id": run_id, "arrays": pack(arrays)})
     if log:
-        arrays = {"steps": log.steps, "snapshot_steps": log.snapshot_steps, "snapshots": log.snapshots}
+        arrays = {
+            "steps": log.steps,
+            "snapshot_steps": log.snapshot_steps,
+            "snapshots": log.snapshots,
+            "memories": log.memories,
+        }
         arrays |= {METRIC + name: column for name, column in log.metrics.items()}
         connection.execute(chunks.insert(), {"run_id": run_id, "last_step": int(log.steps[-1]), "arrays": pack(arrays)})
 
@@ -69,8 +79,8 @@ def add_slice(connection: Connection, run_id: str, part: Slice) -> None:
 def read_state(connection: Connection, run_id: str, stop_reason: str | None = None) -> State:
     arrays = unpack(connection.execute(select(checkpoints.c.arrays).where(checkpoints.c.run_id == run_id)).scalar_one())
     step, frame_step = arrays["steps"].tolist()
-    position = Position(step, arrays["weights"], arrays["memory"])
-    return State(position, frame_step, arrays.get("frame_weights", position.weights), stop_reason)
+    vector = arrays["ahead"] if "ahead" in arrays else np.concatenate([arrays["weights"], arrays["memory"]])
+    return State(Position(step, vector, arrays["watch"]), frame_step, arrays["weights"], arrays["memory"], stop_reason)
 
 
 def read_log(connection: Connection, run_id: str, after: int = -1) -> Log | None:
@@ -78,5 +88,5 @@ def read_log(connection: Connection, run_id: str, after: int = -1) -> Log | None
     parts = []
     for arrays in map(unpack, connection.execute(query.order_by(chunks.c.last_step)).scalars()):
         metrics = {name.removeprefix(METRIC): arrays[name] for name in sorted(arrays) if name.startswith(METRIC)}
-        parts.append(Log(arrays["steps"], metrics, arrays["snapshot_steps"], arrays["snapshots"]))
+        parts.append(Log(arrays["steps"], metrics, arrays["snapshot_steps"], arrays["snapshots"], arrays["memories"]))
     return Log.join(parts).after(after) if parts else None

@@ -53,7 +53,7 @@ origins = Table(
     "origins",
     metadata,
     _of_run(),
-    Column("table_id", Text, ForeignKey("tables.id"), nullable=False, index=True),
+    Column("table_id", Text, ForeignKey("tables.id"), index=True),
     Column("spec", LargeBinary, nullable=False),
     Column("arrays", LargeBinary, nullable=False),
 )

@@ -52,3 +52,17 @@ def allocating(function: Function) -> Function:
 def anywhere(function: Function) -> Function:
     """Like `inner`, for a function that Python calls too, uncompiled."""
     return numba.extending.register_jitable(forceinline=True, _nrt=False)(function)
+
+
+def separate(function: Function) -> Function:
+    """Like `inner`, for a large function with several callers. Copying it into each would slow the compiler."""
+    return numba.njit(function, forceinline=False, _nrt=False, **_INNER)
+
+
+def pasted(function: Function) -> Function:
+    """Like `inner`, for a function that calls a large one.
+
+    Numba optimises all that a function calls anew with every function that it compiles. This one is not compiled by
+    itself: its body is pasted into its caller's.
+    """
+    return numba.njit(function, inline="always", _nrt=False, **_INNER)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.geometry.quadratic import Quadratic
 
 
@@ -27,7 +27,14 @@ class Objective(Protocol):
     def values(self, points: Floats) -> Floats:
         """The value at each row of `points`."""
 
-    def gradient(self, weights: Floats) -> Floats: ...
+    def gradient(self, weights: Floats, rows: Integers | None = None) -> Floats:
+        """On these training rows, or on all."""
+
+    def steepest_slope(self, weights: Floats) -> float: ...
+
+    @property
+    def optimum(self) -> Floats | None:
+        """The lowest point, if the surface is a quadratic bowl."""
 
     def slope(self, weights: Floats, direction: Floats) -> float:
         """How fast the value rises on setting out in this direction, which a corner does not make ambiguous."""

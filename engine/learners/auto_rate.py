@@ -7,7 +7,9 @@ how long the run is. For a linear neuron the ladder starts at half the stability
 import numpy as np
 
 from engine.learners.descent import Descent
-from engine.spec.training import Optimizer
+from engine.learners.on_network import NetworkDescent
+from engine.optimizers.catalog import Method
+from engine.spec.run import at_rate
 
 TRIAL_EFFORT = 15e6  # nanoseconds for all trials together
 FEWEST_STEPS = 20
@@ -16,14 +18,17 @@ JITTER = 0.005  # the share of the optimum's loss that a run of default length m
 
 
 def choose_rate(learner: Descent) -> float:
+    if learner.optimizer.rate == "start":
+        return 1.0
     top = _half_the_limit(learner)
     if top and all(phase.rule.batch == learner.rows for phase in learner.phases):
         return _rounded(top)
-    ladder = [_rounded(top / 2**rung) for rung in range(12)] if top else _network_ladder(learner)
+    ladder = [_rounded(top / 2**rung) for rung in range(12)] if top else _ladder(learner)
     steps = min(learner.last_step, max(FEWEST_STEPS, int(TRIAL_EFFORT / len(ladder) / learner.step_effort)))
     if steps == 0 or len(ladder) * (steps * learner.step_effort + learner.observe_effort) > MOST_EFFORT:
         return ladder[0 if top else len(ladder) // 2]
-    best = int(np.argmin([_value_after(learner, rate, steps) for rate in ladder]))
+    values = [_value_after(learner, rate, steps) for rate in ladder]
+    best = int(np.argmin(values)) if np.isfinite(values).any() else len(ladder) - 1
     if steps == learner.last_step:
         return ladder[best]
     if top:  # The run is longer than the trials, so take the calmest rate that still arrives.
@@ -52,16 +57,37 @@ def _time_to_arrive(learner: Descent) -> float:
 
 
 def _half_the_limit(learner: Descent) -> float | None:
-    """Of the least stable phase. None unless the surface is a quadratic throughout."""
+    """Of the least stable phase. None unless this is plain descent on a linear layer's quadratic throughout."""
+    if (
+        not isinstance(learner, NetworkDescent)
+        or learner.method != Method.sgd
+        or learner.spec.optimizer.schedule.name != "constant"
+    ):
+        return None
     methods = {(phase.rule.penalty, phase.rule.batch) for phase in learner.phases}
     quadratics = [(learner.objectives[penalty].quadratic, batch) for penalty, batch in methods]
     limits = [quadratic.stable_rate(batch) for quadratic, batch in quadratics if quadratic]
     return min(*limits, 1e50) / 2 if len(limits) == len(methods) else None
 
 
-def _network_ladder(learner: Descent) -> list[float]:
-    lowest = 0.03 / (1 + np.mean(np.sum(learner.data.training.inputs**2, axis=1)))
-    return [float(f"{rate:.1g}") for rate in np.geomspace(1, lowest, int(min(24, 1 - 2 * np.log10(lowest))))]
+def _ladder(learner: Descent) -> list[float]:
+    """About two rungs to a power of ten, and none above a known limit."""
+    limit = learner.stable_rate(0)
+    if learner.optimizer.rate == "length":
+        highest = max(1, abs(learner.first_weights).max() / 4)
+        lowest = 1e-4
+    elif limit and limit < np.inf:
+        highest, lowest = 0.9 * limit, 1e-4 * limit
+    elif isinstance(learner, NetworkDescent):
+        calm = 1 if learner.method == Method.sgd else 0.1
+        highest, lowest = 1, 0.03 * calm / (1 + np.mean(np.sum(learner.data.training.inputs**2, axis=1)))
+    else:
+        highest, lowest = (
+            1,
+            1e-3 / np.fmax(1, np.fmin(learner.objective_at(0).steepest_slope(learner.first_weights), 1e50)),
+        )
+    rungs = np.geomspace(highest, lowest, int(min(24, 1 + 2 * np.log10(highest / lowest))))
+    return [float(f"{rate:.{2 if limit else 1}g}") for rate in rungs]
 
 
 def _rounded(rate: float) -> float:
@@ -69,7 +95,7 @@ def _rounded(rate: float) -> float:
 
 
 def _value_after(learner: Descent, rate: float, steps: int) -> float:
-    spec = learner.spec.model_copy(update={"optimizer": Optimizer(learning_rate=rate)})
-    trial = Descent(spec, learner.data, learner.model, learner.first_weights)
-    value = trial.objective_at(steps).values(trial.replay(0, trial.first_weights, np.array([steps])))[0]
-    return float(value) if np.isfinite(value) else np.inf
+    trial = learner.with_spec(at_rate(learner.spec, rate))
+    objective, end = trial.objective_at(steps), trial.replay(0, trial.start().vector, np.array([steps]))
+    value = objective.values(end[:, : trial.size].copy())[0]
+    return float(value) if abs(objective.scale * value) <= learner.ceiling else np.inf

@@ -1,4 +1,7 @@
-"""What training, the log and the server need to know about any learner."""
+"""What training, the log and the server need to know about any learner.
+
+A learner's *vector* is its weights, followed by whatever else its next step depends on, such as a velocity.
+"""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,20 +14,20 @@ class Position:
     """All that a learner needs to go on."""
 
     step: int
-    weights: Floats
-    memory: Floats  # whatever its rules for stopping carry from step to step
+    vector: Floats
+    watch: Floats  # whatever its rules for stopping carry from step to step
 
 
 @dataclass(frozen=True)
 class Journey:
     steps: Integers
-    path: Floats  # the weights after each of those steps
+    path: Floats  # the vector after each of those steps
     end: Position
     reason: str | None = None  # set if the learner stopped by itself, at the last of the steps
 
 
 class Learner(Protocol):
-    size: int  # of its weight vector
+    size: int  # the number of weights
     last_step: int
     last_reason: str  # why it stops at `last_step`
     step_effort: float  # about how many nanoseconds a step takes
@@ -36,11 +39,11 @@ class Learner(Protocol):
     def travel(self, position: Position, steps: Integers) -> Journey:
         """Go on through these later steps, in rising order. The result may not depend on how a run is cut up."""
 
-    def replay(self, step: int, weights: Floats, steps: Integers) -> Floats:
-        """The weights at later steps of a run that is known to have got that far."""
+    def replay(self, step: int, vector: Floats, steps: Integers) -> Floats:
+        """The vectors at later steps of a run that is known to have got that far."""
 
     def observe(self, steps: Integers, path: Floats) -> Arrays:
         """A column for each metric, with a value for each step."""
 
     def verdicts(self, steps: Integers, path: Floats, metrics: Arrays) -> Arrays:
-        """For each reason to stop, most urgent first, whether it holds at each step."""
+        """For each reason to stop, most urgent first, whether it holds at each step. One of them is `diverged`."""

@@ -5,26 +5,30 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from engine.arrays import Floats
 from engine.errors import InputError, require
-from engine.learners.steps import Rule
 from engine.network.penalties import Penalty
+from engine.optimizers.catalog import OPTIMIZERS, Method, Tuning
+from engine.optimizers.schedules import Decay, Timetable
+from engine.optimizers.update import Rule
 from engine.spec.fields import Part
-from engine.spec.run import NetworkSpec, with_changes
-from engine.spec.training import BatchSize, Optimizer, Penalties
+from engine.spec.optimizer import Optimizer
+from engine.spec.run import RunSpec, with_changes
+from engine.spec.training import BatchSize, Penalties
 
 WEIGHT_FIELD = re.compile(r"model\.weights(?:\.([0-9]{1,9}))?")
-EDITABLE = "optimizer.learning_rate, batch_size, penalty.l2, penalty.l1, penalty.elimination, model.weights[.N]"
 
 
 class Settings(Part):
-    """The part of a spec that an edit can change, weights aside."""
+    """The part of a spec, of any kind, that makes a rule."""
 
     optimizer: Optimizer
-    penalty: Penalties
-    batch_size: BatchSize
+    penalty: Penalties = Penalties()
+    batch_size: BatchSize = "full"
+    shuffle: bool = False
+    noise: float = Field(0, ge=0, le=1e6)
 
 
 @dataclass(frozen=True)
@@ -61,16 +65,40 @@ class Phase:
             weights[where] = value
 
 
-def plan_phases(spec: NetworkSpec, rows: int, size: int) -> list[Phase]:
+def _rule(settings: Settings, rows: int, seed: int) -> Rule:
+    optimizer, schedule = settings.optimizer, settings.optimizer.schedule
+    return Rule(
+        int(Method[optimizer.name]),
+        float(optimizer.learning_rate),
+        Tuning._make(float(getattr(optimizer, name) or 0) for name in Tuning._fields),
+        Timetable(
+            int(Decay[schedule.name]), float(schedule.period or 1), float(schedule.factor), float(schedule.warmup or 1)
+        ),
+        float(optimizer.clip),
+        float(settings.noise),
+        rows if settings.batch_size == "full" else min(rows, settings.batch_size),
+        settings.shuffle,
+        seed,
+        Penalty._make(float(getattr(settings.penalty, name)) for name in Penalty._fields),
+    )
+
+
+def _editable(spec: RunSpec) -> list[str]:
+    tuning = ["learning_rate", *OPTIMIZERS[spec.optimizer.name].settings, "clip"]
+    own = ["noise"] if spec.kind == "function" else ["batch_size", *(f"penalty.{name}" for name in Penalty._fields)]
+    return [*(f"optimizer.{name}" for name in tuning), *own]
+
+
+def _require_smooth(settings: Settings, where: str) -> None:
+    """Near L1's corner the others would jitter for ever, or settle on another minimum."""
+    require(settings.optimizer.name == "sgd" or not settings.penalty.l1, where, "L1 needs the optimizer 'sgd'")
+
+
+def plan_phases(spec: RunSpec, rows: int, size: int) -> list[Phase]:
     """The first phase begins at step 0, and each of the others at a later step."""
-
-    def rule(settings: Settings) -> Rule:
-        batch = rows if settings.batch_size == "full" else min(rows, settings.batch_size)
-        penalty = Penalty(*(float(getattr(settings.penalty, name)) for name in Penalty._fields))
-        return Rule(float(settings.optimizer.learning_rate), batch, spec.shuffle, spec.seed, penalty)
-
-    settings = Settings(optimizer=spec.optimizer, penalty=spec.penalty, batch_size=spec.batch_size or "full")
-    phases = [Phase(0, 0, rule(settings), rows)]
+    settings = Settings(**{name: value for name, value in spec if name in Settings.model_fields})
+    _require_smooth(settings, "penalty.l1")
+    phases = [Phase(0, 0, _rule(settings, rows, spec.seed), rows)]
     for index, edit in sorted(enumerate(spec.edits), key=lambda pair: pair[1].step):
         last = phases[-1]
         new_weights = phases.pop().new_weights if last.step == edit.step else []
@@ -79,8 +107,11 @@ def plan_phases(spec: NetworkSpec, rows: int, size: int) -> list[Phase]:
             if match := WEIGHT_FIELD.fullmatch(name):
                 new_weights.append(_new_weights(match[1], value, size, where))
             else:
-                settings = _changed(settings, name, value, where)
-        phases.append(Phase(edit.step, int(last.seen_after(edit.step)), rule(settings), rows, new_weights))
+                settings = _changed(settings, name, value, where, _editable(spec))
+                _require_smooth(settings, where)
+        phases.append(
+            Phase(edit.step, int(last.seen_after(edit.step)), _rule(settings, rows, spec.seed), rows, new_weights)
+        )
     return phases
 
 
@@ -93,8 +124,9 @@ def _new_weights(index: str | None, value: Any, size: int, where: str) -> tuple[
     return int(index), value
 
 
-def _changed(settings: Settings, name: str, value: Any, where: str) -> Settings:
-    require(name in EDITABLE.split(", ")[:-1], where, f"the fields that can change in mid-run are {EDITABLE}")
+def _changed(settings: Settings, name: str, value: Any, where: str, editable: list[str]) -> Settings:
+    listed = ", ".join([*editable, "model.weights[.N]"])
+    require(name in editable, where, f"the fields that can change in mid-run are {listed}")
     try:
         return with_changes(settings, {name: value})
     except ValidationError as error:

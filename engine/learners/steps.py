@@ -1,26 +1,14 @@
-"""The step loop of gradient descent: take a batch, find its gradient, move the weights against it."""
-
-from typing import NamedTuple
+"""The step loop of gradient descent: take a batch, update the weights, and move on through the epoch."""
 
 import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import inner, kernel
-from engine.network import penalties
-from engine.network.layout import Worksheet
-from engine.network.passes import Examples, Network, batch_gradient
-from engine.network.penalties import Penalty
+from engine.compiled.references import by_reference
+from engine.optimizers.catalog import Method
+from engine.optimizers.problem import Problem
+from engine.optimizers.update import Rule, update
 from engine.randomness import shuffle_rows
-
-
-class Rule(NamedTuple):
-    """How to step. An edit in mid-run starts a new rule."""
-
-    rate: float
-    batch: int
-    shuffle: bool
-    seed: int
-    penalty: Penalty
 
 
 @kernel
@@ -49,42 +37,43 @@ def distance(here: Floats, there: Floats) -> float:
 
 @kernel
 def descend(
-    network: Network,
-    examples: Examples,
+    problem: Problem,
     rule: Rule,
-    weights: Floats,
+    step: int,
     seen: int,
-    marks: Integers,
+    state: Floats,
+    stops: Integers,
     path: Floats,
     min_change: float,
     epoch_start: Floats,
-    sheet: Worksheet,
-    gradients: Floats,
     order: Integers,
+    room: Floats,
 ) -> int:
-    """Update `weights` in place, copying them to path[m] after marks[m] updates. `seen` counts the examples so far.
+    """Go on from `step`, after `seen` examples, and copy `state` to path[k] at step stops[k].
 
-    Returns 0, or the number of updates made if an epoch moved the weights less than `min_change`.
+    `state` is the weights and then the optimizer's memory. It is updated in place.
+    Returns 0, or the step at which an epoch had moved the weights less than `min_change`.
     """
-    gradient, rows, updates = gradients[0], len(order), 0
+    size, rows = problem.gradients.shape[1], len(order)
+    the_problem, the_rule = by_reference(problem), by_reference(rule)
+    weights, memory = state[:size], state[size:]
     epoch, position = divmod(seen, rows) if rule.batch < rows else (0, 0)
     arrange_rows(order, rule, epoch)
-    for mark in range(len(marks)):
-        while updates < marks[mark]:
+    for k in range(len(stops)):
+        while step < stops[k]:
             batch = order[position : position + rule.batch]
-            batch_gradient(network, examples, batch, weights, sheet, gradients)
-            penalties.add_slopes(rule.penalty, network.layers, weights, gradient)
-            for k in range(len(weights)):
-                weights[k] -= rule.rate * gradient[k]
-            penalties.shrink(rule.rate * rule.penalty.l1, network.layers, weights)
-            updates += 1
+            problem.tally[1, 0] = 0
+            update(the_problem, the_rule, step, batch, weights, memory, room)
+            if rule.method >= Method.bold_driver:
+                memory[-1] += problem.tally[1, 0]
+            step += 1
             position += len(batch)
             if position == rows:
                 epoch, position = epoch + 1, 0
                 arrange_rows(order, rule, epoch)
                 if min_change > 0:
                     if distance(weights, epoch_start) < min_change:
-                        return updates
+                        return step
                     copy(weights, epoch_start)
-        copy(weights, path[mark])
+        copy(state, path[k])
     return 0

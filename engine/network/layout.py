@@ -16,7 +16,7 @@ from engine.network.activations import Activation
 
 LAYER_FIELDS = ("inputs", "units", "biases", "activation", "first_weight", "first_row")
 Layer = Any  # a NumPy record of LAYER_FIELDS
-Layers = np.recarray[Any, Any]
+Layers = Any  # a record array of those
 LAYER_RECORD = np.dtype([(name, np.int64) for name in LAYER_FIELDS])
 
 

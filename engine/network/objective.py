@@ -74,6 +74,10 @@ class NetworkObjective:
         """Views of the vector with a row for each unit's incoming weights."""
         return [parameters(layer, vector)[0] for layer in self.model.layers]
 
+    @property
+    def optimum(self) -> Floats | None:
+        return self.quadratic.optimum if self.quadratic else None
+
     @cached_property
     def quadratic(self) -> Quadratic | None:
         """The closed form, which a linear layer with squared error has."""

@@ -1,6 +1,6 @@
 """Costs on the size of the weights. Biases are never penalised."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.arrays import Floats
 from engine.compiled.jit import anywhere, inner
@@ -14,7 +14,7 @@ class Penalty(NamedTuple):
 
 
 @anywhere
-def cost(penalty: Penalty, w: Floats) -> Floats:
+def cost(penalty: Penalty, w: Any) -> Any:
     return 0.5 * penalty.l2 * w * w + penalty.l1 * abs(w) + penalty.elimination * w * w / (1 + w * w)
 
 
@@ -47,3 +47,13 @@ def shrink(amount: float, layers: Layers, weights: Floats) -> None:
         w = weights[layer.first_weight :]
         for k in range(layer.units * layer.inputs):
             w[k] -= max(-amount, min(amount, w[k]))
+
+
+@inner
+def total_cost(penalty: Penalty, layers: Layers, weights: Floats) -> float:
+    total = 0.0
+    if penalty.l2 or penalty.l1 or penalty.elimination:
+        for layer in layers:
+            for k in range(layer.first_weight, layer.first_weight + layer.units * layer.inputs):
+                total += cost(penalty, weights[k])
+    return total

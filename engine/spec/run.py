@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag, TypeAdapter
 
 from engine.errors import InputError
-from engine.limits import MAX_EDITS
+from engine.function.presets import PRESETS
+from engine.limits import MAX_EDITS, MAX_EXPRESSION
+from engine.optimizers.catalog import Tuning
 from engine.spec.data import BuiltinData, Data
-from engine.spec.fields import Part, Seed, slider
+from engine.spec.fields import Number, Part, Seed, slider
 from engine.spec.model import Model
-from engine.spec.training import BatchSize, Edit, Optimizer, Penalties, Stop
+from engine.spec.optimizer import Optimizer
+from engine.spec.training import BatchSize, Edit, Penalties, Stop
+
+if TYPE_CHECKING:
+    PresetName = str
+else:
+    PresetName = Literal[tuple(PRESETS)]
 
 Title = Annotated[str, Field(max_length=200)]
 LossName = Literal["squared", "cross_entropy", "hinge"]
@@ -52,13 +60,48 @@ class NetworkSpec(Part):
     edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
 
 
-# A second kind turns this into a union, discriminated by `kind`.
-RunSpec = NetworkSpec
+class FunctionSpec(Part):
+    kind: Literal["function"] = "function"
+    title: Title = ""
+    seed: Seed = Field(0, title="Seed", description="Fixes the gradient noise.")
+    expression: str | None = Field(None, max_length=MAX_EXPRESSION, description="In x and y, or in x alone.")
+    preset: PresetName | None = Field(None, description="In place of an expression. By default `ravine`.")
+    start: list[Number] | None = Field(None, min_length=1, max_length=2, description="[x, y], or [x].")
+    noise: float = Field(
+        0,
+        ge=0,
+        le=1e6,
+        title="Gradient noise",
+        description="The deviation of the Gaussian noise that is added to each part of every gradient.",
+        json_schema_extra=slider(0.01, 30),
+    )
+    optimizer: Optimizer = Optimizer()
+    stop: Stop = Stop()
+    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+
+
+def _kind(spec: Any) -> str:
+    """Anything but an object goes to the default kind, which says what is wrong with it."""
+    return f"#{spec.get('kind', 'network') if isinstance(spec, dict) else getattr(spec, 'kind', 'network')}"
+
+
+RunSpec = Annotated[
+    Annotated[NetworkSpec, Tag("#network")] | Annotated[FunctionSpec, Tag("#function")],
+    Discriminator(_kind, custom_error_type="kind", custom_error_message="Input should be 'network' or 'function'"),
+]
+SPECS: TypeAdapter[RunSpec] = TypeAdapter(RunSpec)
+parse_spec = SPECS.validate_python
+
+
+def at_rate(spec: RunSpec, rate: float) -> RunSpec:
+    return spec.model_copy(update={"optimizer": spec.optimizer.model_copy(update={"learning_rate": float(rate)})})
 
 
 def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     """A validated copy, with new values for some dotted fields such as `optimizer.learning_rate`."""
     fields = part.model_dump()
+    if changes.get("optimizer.name", fields["optimizer"]["name"]) != fields["optimizer"]["name"]:
+        fields["optimizer"] |= dict.fromkeys(Tuning._fields)  # They were the old optimizer's.
     for path, value in changes.items():
         *parents, name = path.split(".")
         holder = fields
@@ -75,6 +118,8 @@ def complaint(error: Mapping[str, Any]) -> str:
     return error["msg"].replace(str(10**50), "1e50")
 
 
-def field_name(location: tuple[int | str, ...]) -> str:
+def field_name(error: Mapping[str, Any]) -> str:
     """The dotted name of the field in one of pydantic's errors, without the tags that its unions add."""
-    return re.sub(r"\b(data)\.(?:inline|builtin)\b|\b(run|runs\.\d)\.spec\b", r"\1\2", ".".join(map(str, location)))
+    location = (*error["loc"], "kind") if error["type"] == "kind" else error["loc"]
+    name = ".".join(str(part) for part in location if part not in ("#network", "#function"))
+    return re.sub(r"\b(data)\.(?:inline|builtin)\b|\b(run|runs\.\d)\.spec\b", r"\1\2", name)

@@ -1,24 +1,16 @@
-"""How a run steps, when it stops, and what changes on the way."""
+"""What a run is penalised for, when it stops, and what changes on the way."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.limits import MAX_MAGNITUDE, MAX_STEPS
+from engine.limits import MAX_STEPS
 from engine.spec.fields import Number, Numbers, Part, one_error, slider
 
-Rate = Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)]
 Strength = Annotated[float, Field(ge=0, le=1e6, json_schema_extra=slider(1e-5, 10))]
 BatchSize = Annotated[
     Annotated[int, Field(ge=1, le=2**53)] | Literal["full"], one_error("a whole number from 1 up, or 'full'")
 ]
-
-
-class Optimizer(Part):
-    name: Literal["sgd"] = "sgd"
-    learning_rate: Annotated[Rate | Literal["auto"], one_error("a number from 0 to 1e50, or 'auto'")] = Field(
-        "auto", title="Learning rate", description="`auto` tries stable rates and keeps the one that ends lowest."
-    )
 
 
 class Penalties(Part):
@@ -32,7 +24,7 @@ class Stop(Part):
 
     steps: int | None = Field(None, ge=0, le=MAX_STEPS, title="Updates", json_schema_extra=slider(1, 100_000))
     epochs: int | None = Field(None, ge=0, le=MAX_STEPS, title="Epochs", description="Passes through the data.")
-    target_loss: Number | None = Field(None, ge=0, title="Target loss", description="Training loss at or below this.")
+    target_loss: Number | None = Field(None, title="Target loss", description="Training loss at or below this.")
     min_gradient: Number | None = Field(
         None, ge=0, title="Small gradient", description="The full gradient is shorter than this."
     )

@@ -14,7 +14,7 @@ MOST_CHECKED = 16  # incoming weights whose gradient is also found numerically
 
 def one_example(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """All units' sums, activities and δ; and for one unit, its connections and their gradients, found both ways."""
-    model, data, weights = recording.learner.model, recording.learner.data, opened.weights
+    model, data, weights = recording.network.model, recording.network.data, opened.weights
     index, depth = min(focus.example, len(data.training_rows) - 1), min(focus.layer, len(model.layers) - 1)
     layer = model.layers[depth]
     unit = min(focus.unit, layer.units - 1)

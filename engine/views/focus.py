@@ -23,6 +23,7 @@ class Focus(Part):
     pictured_unit: Annotated[list[Index], PAIR] | None = Field(
         None, description="For `decision`: a [layer, unit] to picture in place of the output."
     )
+    pair: Annotated[list[Index], PAIR] = Field([0, 1], description="For `forces`: the two weights to show.")
     gradients: bool = Field(False, description="Whether `diagram` holds the gradients too.")
     hidden_layer: Index = Field(10**9, description="For `hidden`.")
     example: Index = Field(0, description="For `backprop`, among the training rows.")

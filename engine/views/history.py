@@ -7,6 +7,7 @@ from engine.data.input_space import MOST_SHOWN, evenly
 from engine.geometry.curvature import top_of_spectrum
 from engine.network.activations import RECTIFYING, SATURATING
 from engine.network.layout import Layer, Worksheet, parameters, rows_of
+from engine.optimizers.theory import limit_over_plain
 from engine.recording import Recording
 from engine.views import View
 
@@ -21,7 +22,7 @@ def _count(each: float, most: int) -> int:
 
 def layer_history(recording: Recording) -> View:
     """For each measure, a row per layer and a column per step. Taken on at most 1,000 of the training rows."""
-    learner = recording.learner
+    learner = recording.network
     model, rows = learner.model, evenly(np.arange(learner.rows), MOST_SHOWN)
     steps, path = recording.path(_count(6 * model.update_effort(len(rows)) + 1e5 * len(model.layers), 120))
     columns = []
@@ -50,10 +51,13 @@ def _measures(layer: Layer, sheet: Worksheet, weights: Floats, gradient: Floats)
 
 
 def sharpness_history(recording: Recording) -> View:
-    """The Hessian's top eigenvalue, beside 2/rate: full-batch descent cannot settle where it is sharper than that."""
+    """The Hessian's top eigenvalue, beside the sharpest that the method can settle on: for plain descent, 2/rate."""
     learner = recording.learner
-    product = 6 * learner.model.update_effort(learner.objective_at(0).curvature_rows) + 3e4 * len(learner.model.layers)
+    product = 6 * learner.gradient_effort(min(learner.rows, MOST_SHOWN)) + 1e5
     steps, path = recording.path(_count(USUAL_PRODUCTS * product / 2, 60), readable=True)
     tops = [top_of_spectrum(learner.objective_at(step), w, 1, 1e-3) for step, w in zip(steps, path, strict=True)]
-    rates = np.array([learner.phase_at(step).rule.rate for step in steps])
+    limits = [
+        limit_over_plain(learner.method.name, learner.phase_at(step).rule.tuning.momentum) or np.nan for step in steps
+    ]
+    rates = np.array([learner.rate_at(step) for step in steps]) / limits
     return {"step": steps, "sharpness": [top.eigenvalues[0] for top in tops], "limit": 2 / rates}

@@ -12,11 +12,13 @@ from engine.geometry import planes, slices
 from engine.geometry.curvature import spectrum
 from engine.geometry.objective import Objective
 from engine.geometry.planes import Plane
+from engine.learners.on_network import NetworkDescent
 from engine.network.layout import parameters
+from engine.network.objective import NetworkObjective
+from engine.optimizers.theory import best_settings
 from engine.recording import Recording
 from engine.spec.fields import Number, Part, Seed
 from engine.views import View
-from engine.views.overview import stable_rate
 
 USUAL_RESOLUTION = 61
 MOST_EFFORT = 10e9  # nanoseconds for one surface or cut
@@ -48,10 +50,10 @@ def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Reco
     key = ("plane", request.plane, request.i, request.j, request.seed, step)
     plane = recording.remember(key, lambda: _plane(request, objective, weights, readable))
 
-    alike = [other for other in others if np.array_equal(other.learner.model.layers, recording.learner.model.layers)]
+    alike = [other for other in others if _shape(other) == _shape(recording)]
     landmarks = [readable, weights[None], *(other.path(PATH_POINTS, readable=True)[1] for other in alike)]
-    if objective.quadratic:
-        landmarks.append(objective.quadratic.optimum[None])
+    if objective.optimum is not None:
+        landmarks.append(objective.optimum[None])
     ranges = _ranges(request, plane.project(np.vstack(landmarks))[0])
     x, y = (np.linspace(*limits, _resolution(request, objective)) for limits in ranges)
     return {
@@ -69,6 +71,15 @@ def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Reco
             for run in (recording, *others)
         ],
     }
+
+
+def _shape(recording: Recording) -> object:
+    learner = recording.learner
+    return (
+        learner.model.layers[["inputs", "units", "biases"]].tolist()
+        if isinstance(learner, NetworkDescent)
+        else learner.size
+    )
 
 
 def _plane(request: SurfaceRequest, objective: Objective, weights: Floats, path: Floats) -> Plane:
@@ -165,7 +176,7 @@ def _direction(recording: Recording, request: CutRequest, step: int, weights: Fl
     if request.along == "gradient":
         return -objective.gradient(weights)
     if request.along == "update":
-        return recording.learner.update_at(step, weights)
+        return recording.learner.update_at(step, recording.vector_at(step))[:size] - weights
     axes = spectrum(objective, weights).axes if request.along == "axis" else None
     count = size if axes is None else len(axes)
     require(request.index < count, "index", f"expected an index from 0 to {count - 1}")
@@ -174,8 +185,8 @@ def _direction(recording: Recording, request: CutRequest, step: int, weights: Fl
 
 def line_between(first: Recording, second: Recording) -> View:
     """The first run's objective on the straight line from its last weights (t = 0) to the second's (t = 1)."""
-    alike = np.array_equal(first.learner.model.layers, second.learner.model.layers)
-    require(alike, "runs", "expected two runs with the same layers")
+    alike = _shape(first) == _shape(second)
+    require(alike, "runs", "expected two runs whose weights match in shape")
     objective, start = first.learner.objective_at(first.last_step), first.state.frame_weights
     t = np.linspace(-0.25, 1.25, 1 + 6 * int(np.clip(MOST_EFFORT / 100 / objective.effort, 1, 20)))
     direction = second.state.frame_weights - start
@@ -185,21 +196,26 @@ def line_between(first: Recording, second: Recording) -> View:
 def curvature(recording: Recording, step: int | None) -> View:
     step = recording.checked(step)
     learner, objective = recording.learner, recording.learner.objective_at(step)
-    found = spectrum(objective, recording.weights_at(step))
+    found, optimum = spectrum(objective, recording.weights_at(step)), objective.optimum
     return {
         "step": step,
         "eigenvalues": found.eigenvalues,
         "axes": found.axes if objective.size <= 10_000 else None,
-        "rows": learner.rows if objective.quadratic else objective.curvature_rows,
+        "rows": objective.curvature_rows
+        if isinstance(objective, NetworkObjective) and not objective.quadratic
+        else learner.rows,
         "condition_number": found.condition_number,
         "max_stable_rate": found.max_stable_rate,
-        "method_stable_rate": stable_rate(learner, step),
+        "method_stable_rate": learner.stable_rate(step),
         "loss_scale": objective.scale,
-        "optimum": _optimum(recording, objective.quadratic.optimum) if objective.quadratic else None,
+        "optimum": None if optimum is None else _optimum(recording, optimum),
+        "best_settings": None if optimum is None else best_settings(found.eigenvalues),
     }
 
 
 def _optimum(recording: Recording, weights: Floats) -> View:
+    if not isinstance(recording.learner, NetworkDescent):
+        return {"weights": weights, "train_loss": recording.learner.objective_at(0).values(weights[None])[0]}
     data, model = recording.learner.data, recording.learner.model
     W, b = parameters(model.layers[0], weights)
     slopes, intercepts = data.input_scaling.pull_back(W, b if len(b) else np.zeros(len(W)))

@@ -7,26 +7,26 @@ import numpy as np
 from pydantic import Field
 
 from engine.geometry.curvature import WHOLE_UP_TO
-from engine.geometry.slices import parabola
 from engine.recording import OpenStep, Recording
 from engine.spec.fields import Part
-from engine.views import View, backprop, pictures
+from engine.views import View, backprop, pictures, updates
 from engine.views.focus import Focus
 
-MOST_LIT = 64
 MOST_EFFORT = 60e6  # nanoseconds for a request's steps after the first
 
 
 class MomentRequest(Part):
     steps: list[Annotated[int, Field(ge=0)]] = Field(min_length=1, max_length=64)
-    show: list[Literal["update", "fit", "decision", "diagram", "backprop", "hidden"]] = Field([], max_length=16)
+    show: list[Literal["update", "forces", "fit", "decision", "diagram", "backprop", "hidden"]] = Field(
+        [], max_length=16
+    )
     focus: Focus = Focus()
 
 
 def moments(recording: Recording, request: MomentRequest) -> list[View]:
     """The first step always comes; later ones come as far as they are cheap."""
     learner, steps = recording.learner, np.unique([recording.checked(step) for step in request.steps])
-    each = 4 * learner.observe_effort + learner.model.forward_effort(5000) * len(request.show)
+    each = 4 * learner.observe_effort + learner.gradient_effort(2000) * len(request.show)
     efforts = (steps - steps[0]) * learner.step_effort + np.arange(len(steps)) * each
     return [
         {
@@ -47,32 +47,9 @@ def summary(opened: OpenStep, most_weights: float = np.inf) -> View:
     }
 
 
-def update(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
-    """The update that follows this step, with all that is needed to redo it by hand. For small models only."""
-    learner, weights = recording.learner, opened.weights
-    if learner.size > WHOLE_UP_TO:
-        return None
-    objective, batch = learner.objective_at(opened.step), learner.batch_at(opened.step)
-    examples, lit, change = learner.data.training, batch[:MOST_LIT], learner.update_at(opened.step, weights)
-    sheet, top = learner.model.trace(examples, weights, lit), learner.model.output_rows
-    slope, curvature = parabola(objective, weights, change)
-    return {
-        "rate": learner.phase_at(opened.step).rule.rate,
-        "batch": len(batch),
-        "rows": learner.data.training_rows[lit],
-        "inputs": examples.inputs[lit],
-        "targets": examples.targets[lit, 0],
-        "outputs": sheet.activities[top][0],
-        "slopes": sheet.slopes[top][0],
-        "gradient": objective.gradient(weights),
-        "batch_gradient": objective.gradient(weights, batch),
-        "change": change,
-        "cut": {"slope": slope, "curvature": curvature},
-    }
-
-
 PARTS: dict[str, Callable[[Recording, OpenStep, Focus], View | None]] = {
-    "update": update,
+    "update": updates.next_update,
+    "forces": updates.forces,
     "fit": pictures.fit,
     "decision": pictures.decision,
     "diagram": pictures.diagram,

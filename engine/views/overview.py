@@ -6,31 +6,52 @@ from engine.data.catalog import data_set
 from engine.data.input_space import InputSpace, evenly
 from engine.data.prepared import VALIDATION
 from engine.geometry.curvature import WHOLE_UP_TO, spectrum
-from engine.learners.descent import Descent
+from engine.geometry.objective import Objective
+from engine.learners.on_network import NetworkDescent
 from engine.network.activations import Activation
-from engine.network.objective import NetworkObjective
+from engine.optimizers.theory import best_settings
 from engine.recording import Recording
 from engine.spec.data import BuiltinData
+from engine.spec.run import NetworkSpec
 from engine.views import View
 
 MOST_COLUMNS = 64
 MOST_LINES = 60
+NO_DATA: View = {"names": [], "features": [], "classes": None, "count": 0, "training": 1, "rows": [], "x": [], "y": []}
+NO_NETWORK: View = {"layers": [], "bias": False, "loss": None, "data": NO_DATA, "image": None, "entropy": None}
 
 
 def overview(recording: Recording) -> View:
-    learner, spec = recording.learner, recording.experiment.spec
-    model, objectives = learner.model, list(learner.objectives.values())
-    neuron = model.outputs == 1 and model.size <= WHOLE_UP_TO and all(each.quadratic for each in objectives)
+    learner = recording.learner
+    objectives = list({id(each): each for each in map(learner.objective_at, learner.landmarks)}.values())
+    is_small = learner.size <= WHOLE_UP_TO
+    has_bowls = is_small and all(objective.optimum is not None for objective in objectives)
     phases = [
         {
             "step": phase.step,
             "rate": phase.rule.rate,
             "batch": phase.rule.batch,
-            "stable_rate": stable_rate(learner, phase.step),
-            "bowl": list(learner.objectives).index(phase.rule.penalty),
+            "stable_rate": learner.stable_rate(phase.step),
+            "bowl": [id(each) for each in objectives].index(id(learner.objective_at(phase.step))),
         }
         for phase in learner.phases
     ]
+    return {
+        "kind": learner.spec.kind,
+        "size": learner.size,
+        "optimizer": learner.spec.optimizer.model_dump(),
+        "planned_steps": learner.last_step,
+        "loss_scale": objectives[0].scale,
+        "start": recording.experiment.start if is_small else None,
+        "phases": phases,
+        "bowls": [_bowl(objective) for objective in objectives] if has_bowls else None,
+        **(_network(recording, learner.spec, has_bowls) if isinstance(learner.spec, NetworkSpec) else NO_NETWORK),
+    }
+
+
+def _network(recording: Recording, spec: NetworkSpec, has_bowls: bool) -> View:
+    learner = recording.network
+    model = learner.model
     layers = [
         {
             "inputs": layer.inputs,
@@ -43,41 +64,30 @@ def overview(recording: Recording) -> View:
     if model.network.softmax:
         layers[-1]["activation"] = "softmax"
     return {
-        "size": model.size,
         "layers": layers,
         "bias": spec.model.bias,
         "loss": spec.loss,
-        "planned_steps": learner.last_step,
-        "loss_scale": learner.data.loss_scale,
-        "start": recording.experiment.start if model.size <= WHOLE_UP_TO else None,
-        "phases": phases,
-        "bowls": [_bowl(objective) for objective in objectives] if neuron else None,
-        "data": _data(recording.input_space, neuron and not learner.data.table.classes),
+        "data": _data(recording.input_space, has_bowls and model.outputs == 1 and not learner.data.table.classes),
         "image": data_set(spec.data.name).image if isinstance(spec.data, BuiltinData) else None,
         "entropy": _entropy(learner) if spec.loss == "cross_entropy" else None,
     }
 
 
-def stable_rate(learner: Descent, step: int) -> float | None:
-    """The limit for the method in use at this step, where the surface is a quadratic and so has a single one."""
-    quadratic = learner.objective_at(step).quadratic
-    return quadratic.stable_rate(learner.phase_at(step).rule.batch) if quadratic else None
-
-
-def _bowl(objective: NetworkObjective) -> View:
-    quadratic = objective.quadratic
-    assert quadratic
-    whole = spectrum(objective, quadratic.optimum)
+def _bowl(objective: Objective) -> View:
+    optimum = objective.optimum
+    assert optimum is not None
+    whole = spectrum(objective, optimum)
     return {
-        "optimum": quadratic.optimum,
-        "lowest": objective.scale * objective.values(quadratic.optimum[None])[0],
+        "optimum": optimum,
+        "lowest": objective.scale * objective.values(optimum[None])[0],
         "eigenvalues": whole.eigenvalues,
         "axes": whole.axes,
         "condition_number": whole.condition_number,
+        "best": best_settings(whole.eigenvalues),
     }
 
 
-def _entropy(learner: Descent) -> float:
+def _entropy(learner: NetworkDescent) -> float:
     """Of the targets. Cross-entropy is this plus the KL divergence, so no model can get below it."""
     t = learner.data.training.targets[0]
     outcomes = t if learner.model.network.softmax else np.concatenate([t, 1 - t])

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data.input_space import evenly, principal_axes
+from engine.network.activations import Activation
 from engine.network.layout import parameters, rows_of
 from engine.recording import OpenStep, Recording
 from engine.views import View
@@ -21,28 +22,30 @@ def picture(values: Floats, scale: float | None = None) -> View:
 
 
 def _plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
-    inputs = recording.experiment.table.x.shape[1]
+    inputs = recording.network.data.table.x.shape[1]
     return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes) if focus.axes and max(focus.axes) < inputs else ()
 
 
 def _leanings(recording: Recording, sums: Floats) -> Floats:
     """How much each class is believed in, a row each. The rows add up to 1."""
     if len(sums) == 1:
-        sums = np.vstack([np.zeros_like(sums), sums * (2 if recording.experiment.spec.model.output == "tanh" else 1)])
+        sums = np.vstack(
+            [np.zeros_like(sums), sums * (2 if recording.network.model.layers[-1].activation == Activation.tanh else 1)]
+        )
     odds = np.exp(sums - sums.max(axis=0))
     return odds / odds.sum(axis=0)
 
 
 def _predict(recording: Recording, inputs: Floats, weights: Floats) -> Floats:
     """The first output in the data's own units; for classes, the belief in the last one."""
-    model, data = recording.learner.model, recording.learner.data
+    model, data = recording.network.model, recording.network.data
     sums, outputs = model.activities(inputs, weights, model.output_rows)
     return _leanings(recording, sums)[-1] if data.table.classes else data.target_scaling.undo(outputs.T)[:, 0]
 
 
 def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """The prediction for each shown row, and along one input, with the share of each unit of the last hidden layer."""
-    model, space = recording.learner.model, recording.input_space
+    model, space = recording.network.model, recording.input_space
     ranges, line = space.grid((min(focus.input, space.x.shape[1] - 1),), CURVE_POINTS)
     shares = np.zeros((0, CURVE_POINTS))
     if len(model.layers) > 1 and not space.data.table.classes:
@@ -62,7 +65,7 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
 
     Winners come modulo 250, which fits a byte and leaves a cycle of ten colours as it is.
     """
-    model, space, axes = recording.learner.model, recording.input_space, _plane_axes(recording, focus)
+    model, space, axes = recording.network.model, recording.input_space, _plane_axes(recording, focus)
     if len(axes) == 1:
         return None
     side, table = DECISION_SIDE, space.data.table
@@ -89,12 +92,12 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
 
 def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """Each layer's weights, and a small picture of what each input and unit of a narrow layer computes."""
-    model, axes = recording.learner.model, _plane_axes(recording, focus)
+    model, axes = recording.network.model, _plane_axes(recording, focus)
     _, grid = recording.input_space.grid(axes, UNIT_SIDE)
     activities = model.activities(grid, opened.weights, slice(None))[1].reshape(
         model.inputs + model.units, -1, UNIT_SIDE
     )
-    gradient = recording.learner.objective_at(opened.step).gradient(opened.weights) if focus.gradients else None
+    gradient = recording.network.objective_at(opened.step).gradient(opened.weights) if focus.gradients else None
 
     def units(rows: slice) -> View | None:
         shown = activities[rows]
@@ -125,7 +128,7 @@ def hidden(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
 
     Past two units, along the principal components that the activities have at the run's end, so the view holds still.
     """
-    model, inputs = recording.learner.model, recording.input_space.encoded
+    model, inputs = recording.network.model, recording.input_space.encoded
     if len(model.layers) == 1:
         return None
     depth = min(focus.hidden_layer, len(model.layers) - 2)

@@ -109,7 +109,7 @@ def test_an_update_follows_its_batchs_gradient(shape, batch):
     x, labels = experiment.table.x[rows], experiment.table.y[rows, 0]
     alone = prepared(**fields)
     alone.learner.data.training = type(learner.data.training)(x, 0.9 * np.eye(3)[labels.astype(int)] + 0.1 / 3)
-    check_gradient(alone, weights, -learner.update_at(0, weights) / 0.1)
+    check_gradient(alone, weights, (weights - learner.update_at(0, weights)) / 0.1)
 
 
 def test_no_gradient_passes_through_a_sign_unit():

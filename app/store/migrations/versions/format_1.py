@@ -32,7 +32,7 @@ def upgrade() -> None:
     op.create_table(
         "origins",
         of_run(),
-        sa.Column("table_id", sa.Text, sa.ForeignKey("tables.id"), nullable=False, index=True),
+        sa.Column("table_id", sa.Text, sa.ForeignKey("tables.id"), index=True),
         *required(spec=sa.LargeBinary, arrays=sa.LargeBinary),
     )
     op.create_table("checkpoints", of_run(), *required(arrays=sa.LargeBinary))

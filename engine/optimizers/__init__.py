@@ -1,0 +1,1 @@
+"""How far, and which way, to step. Each optimizer is written once, against a flat weight vector."""
