@@ -82,6 +82,7 @@ def main() -> None:
             for _ in range(runs - 2):
                 page.get_by_role("button", name="Add a run").click()
             _playback(page, name, 60)
+        _playback(_open(browser, server.url, "race"), "race of eight on Rosenbrock", 300)
         _playback(_open(browser, server.url, "deep"), "six layers of eight", 300)
         _playback(_open(browser, server.url, "digits"), "digits", 300)
 

@@ -2,6 +2,7 @@
 
 import { api, pause } from "./base/api.js";
 import { byId, setText } from "./base/dom.js";
+import { showDiagnosis } from "./controls/diagnosis.js";
 import { showNotices } from "./controls/notices.js";
 import { showSharing } from "./controls/share.js";
 import { showSidebar } from "./controls/sidebar.js";
@@ -31,6 +32,7 @@ showNotices();
 showTransport();
 showSharing();
 showSidebar();
+showDiagnosis();
 showBoard();
 noticeDragging();
 addEventListener("themechange", redraw);

@@ -7,6 +7,7 @@ import { Canvas } from "./draw/canvas.js";
 import { paintField } from "./draw/contours.js";
 import { dots, line, paintMarks } from "./draw/marks.js";
 import { palette } from "./draw/palette.js";
+import { MOST_RUNS } from "./state/setup.js";
 
 const [WIDTH, HEIGHT] = [256, 160];
 const REFRESH = 1500; // milliseconds, while a run is training
@@ -15,6 +16,7 @@ const REFRESH = 1500; // milliseconds, while a run is training
 async function attempt(action) {
   try {
     await action();
+    showComparison();
     showIf(byId("problem"), false);
   } catch (error) {
     setText(byId("problem"), /** @type {Error} */ (error).message);
@@ -67,6 +69,19 @@ function standing({ status, stop_reason, step, planned_steps, metrics, error }) 
   return `${progress} · error ${number(metrics.train_loss)}`;
 }
 
+function showComparison() {
+  const [first, ...others] = [...document.querySelectorAll("input")]
+    .filter((input) => input.checked)
+    .map((input) => input.value);
+  const compare = /** @type {HTMLButtonElement} */ (byId("compare"));
+  const count = others.length + 1;
+  showIf(byId("empty"), !byId("gallery").children.length);
+  showIf(compare, byId("gallery").children.length > 1);
+  compare.disabled = count < 2 || count > MOST_RUNS;
+  setText(compare, compare.disabled ? `Tick 2 to ${MOST_RUNS} runs to compare` : `Compare ${count} runs`);
+  compare.onclick = () => location.assign(`/r/${first}?${new URLSearchParams(others.map((id) => ["with", id]))}`);
+}
+
 /** @param {Json} first */
 function card(first) {
   let run = first;
@@ -99,9 +114,9 @@ function card(first) {
     attempt(async () => {
       await api("DELETE", path);
       element.remove();
-      showIf(byId("empty"), !byId("gallery").children.length);
     });
   });
+  const tick = h("label", {}, h("input", { type: "checkbox", value: run.id, onchange: showComparison }), "Compare");
   const created = h(
     "time",
     { class: "muted", datetime: run.created_at },
@@ -114,7 +129,7 @@ function card(first) {
     title,
     facts,
     created,
-    h("div", { class: "actions" }, hold, goOn, stop, fork, remove),
+    h("div", { class: "actions" }, hold, goOn, stop, fork, remove, tick),
   );
 
   let timer = 0;
@@ -144,7 +159,6 @@ function card(first) {
 async function load(query) {
   const { items, next } = await api("GET", `/runs${query}`);
   byId("gallery").append(...items.map(card));
-  showIf(byId("empty"), !byId("gallery").children.length);
   showIf(byId("more"), next);
   byId("more").onclick = () => attempt(() => load(new URL(next).search));
 }

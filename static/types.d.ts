@@ -20,6 +20,7 @@ interface Bowl {
   eigenvalues: number[];
   axes: number[][];
   condition_number: number | null;
+  best: Record<string, Record<string, number>> | null;
 }
 
 interface Phase {
@@ -52,6 +53,9 @@ interface ShownData {
 }
 
 interface About {
+  kind: "network" | "function";
+  /** The resolved spec, without its rows and weights. */
+  settings: Spec;
   size: number;
   layers: LayerShape[];
   bias: boolean;
@@ -186,7 +190,7 @@ interface Panel {
   id: string;
   title: string;
   /** The first panel fills the middle column. The others go `under` it, or beside it, where some need more room. */
-  place?: "under" | "wide" | "tall";
+  place?: "under" | "row" | "wide" | "tall";
   applies(about: About): boolean;
   /** The parts of a moment that it reads, and what within them. */
   needs?(state: State): { show: string[]; focus?: Json };

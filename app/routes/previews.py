@@ -46,6 +46,10 @@ class Surface(SomeRuns, landscape.SurfaceRequest):
     pass
 
 
+class Cut(OneRun, landscape.CutRequest):
+    pass
+
+
 class Curvature(OneRun):
     step: landscape.Step = None
 
@@ -92,6 +96,11 @@ async def preview_surface(body: Surface, services: ServicesDep) -> Response:
         return {name: value for name, value in surface.items() if name not in ("origin", "u", "v")}
 
     return await _look(services, body.runs, view)
+
+
+@router.post("/cut")
+async def preview_cut(body: Cut, services: ServicesDep) -> Response:
+    return await _look(services, [body.run], lambda recording: landscape.cut(recording, body))
 
 
 @router.post("/line")

@@ -1,5 +1,7 @@
 """All about a run that does not change from step to step."""
 
+from zlib import crc32
+
 import numpy as np
 
 from engine.data.catalog import data_set
@@ -11,7 +13,7 @@ from engine.learners.on_network import NetworkDescent
 from engine.network.activations import Activation
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
-from engine.spec.data import BuiltinData
+from engine.spec.data import BuiltinData, InlineData
 from engine.spec.run import NetworkSpec
 from engine.views import View
 
@@ -39,7 +41,7 @@ def overview(recording: Recording) -> View:
     return {
         "kind": learner.spec.kind,
         "size": learner.size,
-        "optimizer": learner.spec.optimizer.model_dump(),
+        "settings": _settings(recording),
         "planned_steps": learner.last_step,
         "loss_scale": objectives[0].scale,
         "start": recording.experiment.start if is_small else None,
@@ -47,6 +49,22 @@ def overview(recording: Recording) -> View:
         "bowls": [_bowl(objective) for objective in objectives] if has_bowls else None,
         **(_network(recording, learner.spec, has_bowls) if isinstance(learner.spec, NetworkSpec) else NO_NETWORK),
     }
+
+
+def _settings(recording: Recording) -> View:
+    """The resolved spec, with a checksum in place of each part that can be large."""
+    spec, table = recording.experiment.spec, recording.experiment.table
+    settings = spec.model_dump(exclude={"title": True, "data": {"x", "y"}, "model": {"weights"}})
+    if isinstance(spec, NetworkSpec) and table:
+        if isinstance(spec.data, InlineData):
+            settings["data"]["rows"] = (
+                f"{len(table.x)} (checksum {crc32(table.y.tobytes(), crc32(table.x.tobytes())):08x})"
+            )
+        if given := spec.model.weights:
+            settings["model"]["weights"] = (
+                given if len(given) <= 8 else f"checksum {crc32(np.array(given).tobytes()):08x}"
+            )
+    return settings
 
 
 def _network(recording: Recording, spec: NetworkSpec, has_bowls: bool) -> View:

@@ -34,6 +34,7 @@ export const spoken = (name) => name.replace("relu", "ReLU").replace("cross_", "
 
 /** The name of a place in the flat weight vector. @param {About} about @param {number} index */
 export function weightName({ layers, data }, index) {
+  if (!layers.length) return "xy"[index];
   const depth = layers.findLastIndex((layer) => layer.first_weight <= index);
   const { inputs, units, first_weight } = layers[depth];
   const place = index - first_weight;
@@ -50,6 +51,7 @@ export function weightName({ layers, data }, index) {
 /** @type {Record<string, string>} */
 export const ENDINGS = {
   diverged: "diverged",
+  undefined: "undefined there",
   cancelled: "cancelled",
   target_loss: "reached its target",
   min_gradient: "gradient became small",

@@ -6,7 +6,7 @@ import { Canvas } from "../draw/canvas.js";
 import { classColor, palette, signedColor } from "../draw/palette.js";
 import { chooseData, DATA_FOR, modelName } from "../state/presets.js";
 import { change, dataSetOf, selectedSpec, setting } from "../state/setup.js";
-import { family, selectedRun, state } from "../state/store.js";
+import { isLayered, selectedRun, state } from "../state/store.js";
 import { group, link, remark, section, segments, specSlider, when } from "./widgets.js";
 
 const SIDE = 30;
@@ -134,6 +134,6 @@ export function dataControls() {
       (name) => (setting("data.scale") ?? "none") === name,
       (name) => change({ "data.scale": name }),
     ),
-    when((about) => family(about) !== "neuron" && about.data.names.length === 3, features),
+    when((about) => isLayered(about) && about.data.names.length === 3, features),
   );
 }

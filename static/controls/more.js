@@ -3,8 +3,9 @@
 import { h, setValue } from "../base/dom.js";
 import { spoken } from "../base/format.js";
 import { change, changeEditable, editableSetting, schemaOf, selectedSpec, setting } from "../state/setup.js";
-import { family, selectedRun, state } from "../state/store.js";
+import { isLayered, selectedRun, state } from "../state/store.js";
 import { knobSlider } from "./data.js";
+import { scheduleControls } from "./optimizer.js";
 import { dropdown, group, section, slider, specCheckbox, specNumber, specSlider, when } from "./widgets.js";
 
 /** @param {string[]} names @returns {[string, string][]} */
@@ -50,34 +51,46 @@ export function moreControls() {
   const starts = () => spokenChoices([...(setting("model.weights") ? ["given"] : []), ...schemaOf("model.init").enum]);
   const dataSeed = specNumber("data.seed");
   dataSeed.element.querySelector("span")?.replaceChildren("Data seed");
+  const onData = (/** @type {Control} */ control) => when(({ kind }) => kind === "network", control);
+  const start = dropdown(
+    "Start",
+    starts,
+    () => (setting("model.weights") ? "given" : setting("model.init")),
+    (name) => change({ "model.init": name }),
+  );
+  const model = section(
+    "Model and start",
+    specCheckbox("Biases", "model.bias"),
+    when(isLayered, outputChoice()),
+    start,
+    specSlider("model.init_scale"),
+    when(({ loss }) => loss === "cross_entropy", specSlider("label_smoothing")),
+    when(({ loss }) => loss === "hinge", specSlider("margin")),
+  );
+  const penalties = section(
+    "Penalties",
+    specSlider("penalty.l2", editable),
+    when(() => setting("optimizer.name") === "sgd", specSlider("penalty.l1", editable)),
+    specSlider("penalty.elimination", editable),
+  );
+  const data = section(
+    "Data",
+    knobSlider("inputs"),
+    when(({ data }) => data.names.length <= 5, degree),
+    heldOutSlider(),
+    dataSeed,
+  );
   return group(
-    h("details", {}, h("summary", {}, "More: start, penalties, stopping")),
-    section("This run", titleField(), specNumber("seed"), specCheckbox("Shuffle each epoch", "shuffle")),
-    section(
-      "Model and start",
-      specCheckbox("Biases", "model.bias"),
-      when((each) => family(each) !== "neuron", outputChoice()),
-      dropdown(
-        "Start",
-        starts,
-        () => (setting("model.weights") ? "given" : setting("model.init")),
-        (name) => change({ "model.init": name }),
-      ),
-      specSlider("model.init_scale"),
-      when(({ loss }) => loss === "cross_entropy", specSlider("label_smoothing")),
-      when(({ loss }) => loss === "hinge", specSlider("margin")),
-    ),
-    section("Penalties", ...["l2", "l1", "elimination"].map((name) => specSlider(`penalty.${name}`, editable))),
+    h("details", {}, h("summary", {}, "More: schedule, start, penalties, stopping")),
+    section("This run", titleField(), specNumber("seed"), onData(specCheckbox("Shuffle each epoch", "shuffle"))),
+    scheduleControls(),
+    onData(model),
+    onData(penalties),
     section(
       "Also stop at",
-      ...["epochs", "target_loss", "min_gradient", "min_change"].map((name) => specNumber(`stop.${name}`)),
+      onData(specNumber("stop.epochs")),
+      ...["target_loss", "min_gradient", "min_change"].map((name) => specNumber(`stop.${name}`)),
     ),
-    section(
-      "Data",
-      knobSlider("inputs"),
-      when(({ data }) => data.names.length <= 5, degree),
-      heldOutSlider(),
-      dataSeed,
-    ),
+    onData(data),
   );
 }

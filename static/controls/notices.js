@@ -10,6 +10,8 @@ function trouble(run, index) {
   const { rate, stable_rate } = phaseAt(run, lastStep(run));
   if (run.stopReason === "failed") return `${runTitle(index)} failed: ${run.stored?.error}`;
   if (run.stopReason === "deleted") return `${runTitle(index)} has been deleted by its owner.`;
+  if (run.stopReason === "undefined")
+    return `${runTitle(index)} ended at update ${whole(lastStep(run))}: from there the expression or its slope is undefined.`;
   if (run.stopReason !== "diverged") return "";
   const cause =
     stable_rate && rate > stable_rate

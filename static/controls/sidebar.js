@@ -10,6 +10,7 @@ import { onFrame, selectedRun, state, update } from "../state/store.js";
 import { dataControls } from "./data.js";
 import { moreControls, spokenChoices } from "./more.js";
 import { runControls } from "./runs.js";
+import { surfaceControls } from "./surfaces.js";
 import { trainingControls } from "./training.js";
 import { dropdown, group, link, section, specSlider, when } from "./widgets.js";
 
@@ -72,7 +73,8 @@ export function showSidebar() {
     controls ??= group(
       byId("setup"),
       modelControls(),
-      dataControls(),
+      when(({ kind }) => kind === "network", dataControls()),
+      when(({ kind }) => kind === "function", surfaceControls()),
       runControls(),
       trainingControls(),
       moreControls(),

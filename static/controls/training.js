@@ -14,7 +14,8 @@ import {
   setting,
 } from "../state/setup.js";
 import { cursor, phaseAt, runTitle, selectedIndex, selectedRun, state } from "../state/store.js";
-import { group, segments, slider, when } from "./widgets.js";
+import { optimizerMenu, tuningSliders } from "./optimizer.js";
+import { group, segments, slider, specSlider, when } from "./widgets.js";
 
 const RATE = "optimizer.learning_rate";
 
@@ -29,7 +30,7 @@ function rateControls() {
     limit: () => phase().stable_rate,
     scale() {
       const high = 10 ** Math.ceil(Math.log10(2 * (phase().stable_rate ?? 5)));
-      return { low: high / 1e4, high };
+      return { low: high / (phase().stable_rate ? 1e4 : 1e5), high };
     },
   });
   const auto = button("auto", () => change({ [RATE]: "auto" }), { class: "link", title: schemaOf(RATE).description });
@@ -46,7 +47,7 @@ function rateControls() {
   const limit = h("span");
   const sync = () => {
     const { stable_rate, batch } = phase();
-    showIf(restart, !stable_rate);
+    showIf(restart, !stable_rate && run().about.kind === "network");
     auto.setAttribute("aria-pressed", String(editableSetting(RATE) === "auto"));
     setText(
       limit,
@@ -126,8 +127,11 @@ export function trainingControls() {
   return group(
     h("div", { class: "section" }),
     named,
+    optimizerMenu(),
     rateControls(),
-    batchSlider(),
+    ...tuningSliders(false),
+    when(({ kind }) => kind === "function", specSlider("noise", { get: editableSetting, set: changeEditable })),
+    when(({ kind }) => kind === "network", batchSlider()),
     lengthSlider(),
     fromWhere(),
     editList(),

@@ -1,10 +1,10 @@
 // The timeline: play, pause, step, scrub and pace.
 
-import { button, byId, h, iconButton, menu, setChoices, setText } from "../base/dom.js";
+import { button, byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
 import { whole } from "../base/format.js";
 import { PACES, pace, plannedEnd, seek, togglePlay } from "../state/player.js";
 import { change } from "../state/setup.js";
-import { cursor, onFrame, timelineEnd, updateView } from "../state/store.js";
+import { cursor, onFrame, selectedRun, timelineEnd, updateView } from "../state/store.js";
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
@@ -67,6 +67,7 @@ export function showTransport() {
     if (play.ariaLabel !== (playing ? "Pause" : "Play")) play.ariaLabel = playing ? "Pause" : "Play";
     setText(step, String(cursor()));
     setText(total, ` of ${plannedEnd()}`);
+    showIf(epoch, selectedRun()?.about.kind === "network");
     if (moment) setText(epoch, `epoch ${moment.metrics.epoch.toFixed(1)}`);
     longer.disabled = !moment;
     step.style.minWidth = `${String(plannedEnd()).length}ch`;

@@ -21,7 +21,7 @@ export function slider(title, { get, set, scale, limit }) {
   const unstable = h("span", { class: "unstable", hidden: true });
   let shown = scale();
   const notchOf = (/** @type {number} */ value) =>
-    (NOTCHES * Math.log(value / shown.low)) / Math.log(shown.high / shown.low);
+    (NOTCHES * Math.log(Math.max(value, 1e-300) / shown.low)) / Math.log(shown.high / shown.low);
   range.addEventListener("input", () => {
     const { low, high, step, isWhole, hasZero } = shown;
     const notch = range.valueAsNumber;
@@ -60,14 +60,14 @@ export function slider(title, { get, set, scale, limit }) {
 export function specSlider(path, { get = setting, set = (name, value) => change({ [name]: value }) } = {}) {
   const schema = schemaOf(path);
   const { type, minimum } = schema.anyOf?.[0] ?? schema;
-  const scale = { ...schema.slider, isWhole: type === "integer", hasZero: type === "number" && minimum === 0 };
+  const scale = { ...schema.slider, isWhole: type === "integer", hasZero: minimum === 0 };
   return slider(schema.title, { get: () => get(path) ?? 0, set: (value) => set(path, value), scale: () => scale });
 }
 
 /** A field for a number that may be left empty. @param {string} path @returns {Control} */
 export function specNumber(path) {
   const { title, description, default: usual } = schemaOf(path);
-  const input = h("input", { type: "number", step: "any", min: 0, placeholder: "off" });
+  const input = h("input", { type: "number", step: "any", placeholder: "off" });
   input.addEventListener("change", () => change({ [path]: input.value ? input.valueAsNumber : usual }));
   return {
     element: h("label", { class: "field plain", title: description }, h("span", {}, title), input),

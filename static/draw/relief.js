@@ -2,7 +2,7 @@
 // is held. Paths are projected onto a canvas over it, with Plotly's own camera.
 
 import { h } from "../base/dom.js";
-import { sameItems } from "../base/numbers.js";
+import { extent, sameItems } from "../base/numbers.js";
 import { isAtRest, option, redraw, setOptions, state } from "../state/store.js";
 import { Canvas, watchSize } from "./canvas.js";
 import { cancel, later, PLOTLY_CONFIG } from "./chores.js";
@@ -18,6 +18,19 @@ const times = (matrix, v) =>
   [0, 1, 2, 3].map(
     (row) => matrix[row] * v[0] + matrix[4 + row] * v[1] + matrix[8 + row] * v[2] + matrix[12 + row] * v[3],
   );
+
+/** Cliffs are cut off, or they would flatten the valley; but the start stays in view. @param {Json} grid @param {number} start @param {string[]} titles @returns {Mesh} */
+export function cappedMesh({ x, y, z }, start, titles) {
+  const sorted = Float64Array.from(z.flat().filter(Number.isFinite)).sort();
+  const top = Math.min(
+    sorted[sorted.length - 1],
+    Math.max(sorted[Math.floor(0.85 * sorted.length)], start + 0.1 * (start - sorted[0])),
+  );
+  const capped = z.map((/** @type {(number | null)[]} */ row) =>
+    row.map((value) => (value === null ? null : Math.min(value, top))),
+  );
+  return { x, y, z: capped, titles, ranges: [extent(x, 0), extent(y, 0), extent([sorted[0], top], 0.02)] };
+}
 
 export class Relief {
   #paths = new Canvas();

@@ -82,7 +82,7 @@ export function showBoard() {
       mounted.delete(panel);
     }
     const isEnlarged = visible[0]?.id === state.view.enlarged;
-    const main = chosen.find((panel) => panel.place !== "under");
+    const main = chosen.find((panel) => panel.place !== "under" && panel.place !== "row");
     const inMiddle = (/** @type {Panel} */ panel) => panel === main || panel.place === "under";
     const added = chosen.filter((panel) => !mounted.has(panel));
     for (const panel of chosen) {

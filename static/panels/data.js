@@ -5,7 +5,7 @@ import { extent, indexes, linspace } from "../base/numbers.js";
 import { Chart } from "../draw/chart.js";
 import { dots, line } from "../draw/marks.js";
 import { palette, seriesColor } from "../draw/palette.js";
-import { family, option, selectedIndex } from "../state/store.js";
+import { family, isLayered, option, selectedIndex } from "../state/store.js";
 import { choice, numbered } from "./choice.js";
 import { editablePoints } from "./points.js";
 
@@ -91,10 +91,10 @@ const alongOneInput = (id) => ({
         input = inputChoice(numbered(data.names.slice(0, data.x[0].length)));
         isRegression = !data.classes;
         const x = data.x.map((row) => row[input]);
-        const [isAlone, isLayered] = [data.names.length === 2, about.layers.length > 1 && isRegression];
+        const [isAlone, hasShares] = [data.names.length === 2, about.layers.length > 1 && isRegression];
         chart.show({
           x: { title: data.names[input], range: extent(x, 0.1) },
-          y: { title: data.names[data.names.length - 1], range: extent(data.y, isLayered ? 0.4 : 0.15) },
+          y: { title: data.names[data.names.length - 1], range: extent(data.y, hasShares ? 0.4 : 0.15) },
           backdrop: {
             depends: [data, input],
             make: () => ({ marks: exampleDots(data, x, data.y, () => palette.ink) }),
@@ -102,7 +102,7 @@ const alongOneInput = (id) => ({
           marks: () => fitMarks(data, x, moment),
         });
         points.sync(about);
-        if (isLayered) frame.say("The thick fit is the sum of the last hidden layer’s thin curves, plus a bias.");
+        if (hasShares) frame.say("The thick fit is the sum of the last hidden layer’s thin curves, plus a bias.");
         else frame.say("Bars are residuals. Drag a point.");
         const sample = data.rows.length < data.count ? `Showing ${data.rows.length} of ${data.count} rows. ` : "";
         frame.report(sample + (isAlone ? "" : "Dashed: other inputs at their means."));
@@ -120,5 +120,5 @@ export const fit = {
   ...alongOneInput("fit"),
   title: "The fit",
   place: "wide",
-  applies: (about) => family(about) !== "neuron" && about.data.names.length === 2,
+  applies: (about) => isLayered(about) && about.data.names.length === 2,
 };

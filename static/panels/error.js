@@ -6,16 +6,17 @@ import { Chart } from "../draw/chart.js";
 import { line } from "../draw/marks.js";
 import { palette } from "../draw/palette.js";
 import { plannedEnd } from "../state/player.js";
-import { runTitle } from "../state/store.js";
+import { option, runTitle } from "../state/store.js";
 import { choice } from "./choice.js";
 import { decades, reduced, seriesScene, timeAxis } from "./series.js";
+import { pathOf } from "./trails.js";
 
-/** @type {[string, string][]} */
-const CLOCKS = [
-  ["step", "updates"],
-  ["epoch", "epochs"],
-  ["examples", "examples seen"],
-];
+/** Ways to count work. A pass is one example going forward. @type {Record<string, string>} */
+export const CLOCKS = { step: "updates", epoch: "epochs", examples: "examples seen", passes: "forward passes" };
+
+export const chosenClock = () =>
+  Object.keys(CLOCKS).find((name) => name === option("error", "clock", /** @type {string} */ ("step"))) ?? "step";
+
 const PARTS = { train: "training", validation: "held out" };
 
 /** @param {Run[]} runs @param {Run} run @param {string} clock @param {string} metric @param {unknown[]} _looks */
@@ -40,15 +41,21 @@ function scene(runs, run, clock, metric, ..._looks) {
     }),
   );
   const end = clock === "step" ? plannedEnd() : Math.max(...curves.map(({ x }) => x[x.length - 1]));
-  const x = timeAxis(end, CLOCKS.find(([name]) => name === clock)?.[1]);
+  const x = timeAxis(end, CLOCKS[clock]);
   if (metric === "accuracy")
     return seriesScene(curves, x, { title: "accuracy", range: extent([1, ...curves.flatMap(({ y }) => y)]) });
 
   // One diverged run must not flatten the others.
-  const ceiling = 1000 * Math.max(...curves.map(({ y }) => y[0]));
+  const ceiling = 1000 * Math.max(...curves.map(({ y }) => Math.abs(y[0])));
   const values = curves.flatMap(({ y }) => y.map((value) => Math.min(value, ceiling)));
+  if (values.some((value) => value < 0) || !values.some(Boolean)) {
+    const readable = runs.flatMap((each) =>
+      each.frames.weights ? pathOf(each).value.slice(0, pathOf(each).readable) : each.frames.train_loss[0],
+    );
+    return seriesScene(curves, x, { title: "value", range: extent(readable) });
+  }
   const floor = run.about.entropy || (run.frames.penalty.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
-  const text = run.about.entropy ? "entropy of the targets" : "least squares";
+  const text = run.about.entropy ? "entropy of the targets" : "the lowest possible";
   const guides = floor > 1e-15 * ceiling ? [line(x.range, [floor, floor], palette.muted, { size: 1, text })] : [];
   return seriesScene(
     curves,
@@ -90,7 +97,7 @@ export const error = {
               ]
             : [["loss", "error"]],
         );
-        chart.show(sceneFor(runs, run, clockChoice(CLOCKS), metric, specs, palette));
+        chart.show(sceneFor(runs, run, clockChoice(Object.entries(CLOCKS)), metric, specs, palette));
         frame.say(
           run.frames.validation_loss ? "Solid: training rows. Dashed: held out." : "It should fall, then level off.",
         );

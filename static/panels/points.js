@@ -3,7 +3,7 @@
 import { button, h, showIf } from "../base/dom.js";
 import { indexes } from "../base/numbers.js";
 import { draggable } from "../draw/drag.js";
-import { canEditRows, currentRows, setRows } from "../state/setup.js";
+import { canEditRows, currentRows, setRows } from "../state/rows.js";
 import { notify, redraw, selectedRun } from "../state/store.js";
 
 const TOOLS = [

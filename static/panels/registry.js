@@ -3,6 +3,8 @@
 import { data, fit } from "./data.js";
 import { error } from "./error.js";
 import { formula } from "./formula.js";
+import { curve } from "./function/curve.js";
+import { hills, terrain } from "./function/terrain.js";
 import { backprop } from "./network/backprop.js";
 import { between } from "./network/between.js";
 import { decision } from "./network/decision.js";
@@ -16,6 +18,10 @@ import { bowl } from "./neuron/bowl.js";
 import { sections } from "./neuron/sections.js";
 import { stepCut } from "./neuron/step-cut.js";
 import { surface } from "./neuron/surface.js";
+import { differences } from "./race/differences.js";
+import { forces } from "./race/forces.js";
+import { modes } from "./race/modes.js";
+import { results } from "./race/results.js";
 import { weights } from "./weights.js";
 
 /** @type {Panel[]} */
@@ -39,11 +45,19 @@ export const PANELS = [
   hidden,
   sharpness,
   between,
+  terrain,
+  curve,
+  hills,
+  results,
+  differences,
+  forces,
+  modes,
 ];
 
 /** The first goes in the middle. One that does not apply to the model in hand is passed over. @type {Record<string, string[]>} */
 export const DEFAULT_PANELS = {
   neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
+  function: ["terrain", "curve", "formula", "results", "error", "hills", "forces", "modes"],
   layer: ["network", "backprop", "decision", "fit", "landscape", "error"],
   network: ["network", "backprop", "decision", "fit", "landscape", "error"],
 };

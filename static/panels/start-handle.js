@@ -2,13 +2,15 @@
 
 import { h, showIf } from "../base/dom.js";
 import { draggable } from "../draw/drag.js";
-import { change, selectedSpec } from "../state/setup.js";
+import { change, isFunction, read, selectedSpec } from "../state/setup.js";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 8; // pixels
 
-/** @param {import("../draw/chart.js").Chart} chart @returns {(about: About, pair: number[] | null) => void} Places the handle. */
+const field = () => (isFunction(selectedSpec()) ? "start" : "model.weights");
+
+/** @param {import("../draw/chart.js").Chart} chart @returns {(about: About, pair: number[] | null, height?: number) => void} Places the handle. With one weight, it sits at this height. */
 export function startHandle(chart) {
   const name = "Starting weights: drag, or move with the arrow keys";
   const handle = h(
@@ -25,7 +27,7 @@ export function startHandle(chart) {
   /** @param {{clientX: number, clientY: number}} place */
   function moveTo(place) {
     const at = chart.pointer(place);
-    if (at) change({ "model.weights": start.with(pair[0], at.x).with(pair[1], at.y) });
+    if (at) change({ [field()]: start.map((value, k) => (k === pair[0] ? at.x : k === pair[1] ? at.y : value)) });
     handle.classList.add("used");
   }
   draggable(handle, () => moveTo);
@@ -39,13 +41,13 @@ export function startHandle(chart) {
     });
   });
 
-  return (about, shownPair) => {
+  return (about, shownPair, height) => {
     const { frame } = chart;
     if (!frame || !about.start || !shownPair) return showIf(handle, false);
     // The spec is ahead of the results, so the handle keeps up with the pointer.
-    const given = selectedSpec().model?.weights;
+    const given = read(selectedSpec(), field());
     [start, pair] = [given?.length === about.size ? given : about.start, shownPair];
-    const [left, top] = [frame.x(start[pair[0]]), frame.y(start[pair[1]])];
+    const [left, top] = [frame.x(start[pair[0]]), frame.y(height ?? start[pair[1]])];
     showIf(
       handle,
       Math.abs(2 * (left - frame.left) - frame.width) <= frame.width + 9 &&

@@ -35,7 +35,7 @@ function scene(run, end, _palette) {
 export const weights = {
   id: "weights",
   title: "Weights",
-  applies: (about) => about.layers.length === 1 && about.start !== null,
+  applies: (about) => about.layers.length <= 1 && about.start !== null,
   mount(frame) {
     const chart = new Chart(frame);
     const sceneFor = remembered(scene);

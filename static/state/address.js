@@ -1,13 +1,13 @@
 // The address bar holds the set-up, so that reloading restores it and Back undoes a change.
 //   /#…          specs and view, as JSON in base64url
-//   /r/ID?view=  saved runs; the first edit leaves this address for one of the other kind
+//   /r/ID        saved runs: ?view= names a share, and ?with= more runs. The first edit leaves this address
 
 import { api } from "../base/api.js";
 import { PACES } from "./player.js";
-import { preset } from "./presets.js";
+import { COMPARISON_PANELS, preset } from "./presets.js";
 import { loadSaved } from "./results.js";
 import { read, withValues } from "./setup.js";
-import { freshView, notify, onChange, state, update } from "./store.js";
+import { notify, onChange, state, update } from "./store.js";
 
 // Fields that can be too long for an address. While they are as in a saved run, its id stands in for them.
 const BULKY = ["data.x", "data.y", "model.weights"];
@@ -65,10 +65,10 @@ function checkedView(view) {
 
 /** @param {string} id */
 async function fromSaved(id) {
-  const shareId = new URLSearchParams(location.search).get("view");
-  const share = shareId
-    ? await api("GET", `/shares/${encodeURIComponent(shareId)}`)
-    : { runs: [id], view: freshView() };
+  const query = new URLSearchParams(location.search);
+  const [shareId, others] = [query.get("view"), query.getAll("with")];
+  const alone = { runs: [id, ...others], view: { panels: others.length ? COMPARISON_PANELS : {} } };
+  const share = shareId ? await api("GET", `/shares/${encodeURIComponent(shareId)}`) : alone;
   const specs = await loadSaved(share.runs);
   for (const [index, spec] of specs.entries()) noteBulk(spec, share.runs[index]);
   if (share.deleted)

@@ -1,7 +1,8 @@
 // Set-ups to start from, and the settings that suit each data set.
 
-import { dataSetOf, read, selectedSpec, withoutWeights, withValues } from "./setup.js";
+import { dataSetOf, isFunction, read, selectedSpec, withoutWeights, withValues } from "./setup.js";
 import { freshView, state, update } from "./store.js";
+import { onSurface, race } from "./surfaces.js";
 
 /** @type {Record<string, string[]>} */
 export const DATA_FOR = {
@@ -68,6 +69,9 @@ const NETWORK = {
   digits: [[32], 0.2, 32, 2000],
 };
 
+/** The rates above are for plain descent. @param {Spec} spec @param {number | string} rate */
+const rateFor = (spec, rate) => ((spec.optimizer?.name ?? "sgd") === "sgd" ? rate : "auto");
+
 /** @param {string} name */
 const networkFor = (name) => NETWORK[name] ?? NETWORK.circle;
 
@@ -86,7 +90,7 @@ function dataNamed(name) {
 /** @param {Spec} spec @param {string} name */
 function onNeuronData(spec, name) {
   const { rates, set } = NEURON[name];
-  const rate = spec.batch_size === "full" ? rates[0] : spec.batch_size === 1 ? rates[1] : "auto";
+  const rate = rateFor(spec, spec.batch_size === "full" ? rates[0] : spec.batch_size === 1 ? rates[1] : "auto");
   const model = { init: "gaussian", init_scale: 2 };
   return withValues(spec, { data: dataNamed(name), model, edits: [], "optimizer.learning_rate": rate, ...set });
 }
@@ -96,7 +100,7 @@ function asSuits(spec, name) {
   const [hidden, rate, batch, steps] = networkFor(name);
   return withValues(spec, {
     "model.hidden": hidden,
-    "optimizer.learning_rate": rate,
+    "optimizer.learning_rate": rateFor(spec, rate),
     batch_size: batch,
     stop: { steps },
   });
@@ -143,6 +147,24 @@ export const PRESETS = {
   },
   softmax: { title: "Softmax regression", specs: () => [layer("iris", 0.5, { title: "Softmax" })] },
   network: { title: "Network", specs: () => [network("circle")] },
+  function: { title: "Typed surface", step: 30, specs: () => race("ravine", ["sgd", "rmsprop", "adam", "momentum"]) },
+  race: {
+    title: "Race of eight optimizers",
+    example: true,
+    specs: () =>
+      race("rosenbrock", ["sgd", "nesterov", "adagrad", "rprop", "adam", "conjugate_gradient", "newton", "momentum"]),
+  },
+  noise: {
+    title: "Noise escapes a poor minimum",
+    example: true,
+    specs: () =>
+      [0, 2].map((noise) =>
+        onSurface(
+          { title: noise ? "Noisy gradients" : "Exact gradients", noise, optimizer: { schedule: { name: "cosine" } } },
+          "bumpy",
+        ),
+      ),
+  },
   spiral: { title: "Three-arm spiral", example: true, specs: () => [network("spiral", { "data.arms": 3 })] },
   digits: { title: "Handwritten digits", example: true, specs: () => [network("digits", { "model.init_scale": 0.2 })] },
   curve: { title: "Fitting a curve", example: true, specs: () => [network("wave")] },
@@ -161,7 +183,8 @@ export function preset(name) {
 }
 
 /** Which of the models in the menu this is. @param {About} about */
-export function modelName({ layers, data }) {
+export function modelName({ kind, layers, data }) {
+  if (kind === "function") return kind;
   if (layers.length > 1) return "network";
   return !data.classes ? "neuron" : data.classes.length === 2 ? "logistic" : "softmax";
 }
@@ -173,6 +196,7 @@ export function chooseData(name) {
   const untouched = hidden === String(networkFor(dataSetOf(before) ? before.data?.name : "drawn")[0]);
   const classes = name === "drawn" ? 2 : state.catalog.data_sets[name].classes;
   const specs = state.specs.map((spec) => {
+    if (isFunction(spec)) return spec;
     const loss = classes && !(dataSetOf(before)?.classes === 0) ? spec.loss : null;
     const smoothing = classes ? (spec.label_smoothing ?? 0) : 0;
     const fitted = withValues(withoutWeights(spec), {
@@ -189,3 +213,11 @@ export function chooseData(name) {
   });
   update({ specs });
 }
+
+/** For saved runs that are opened side by side. @type {View["panels"]} */
+export const COMPARISON_PANELS = {
+  neuron: ["surface", "results", "differences", "error", "weights"],
+  layer: ["landscape", "results", "differences", "error", "between"],
+  network: ["landscape", "results", "differences", "error", "between"],
+  function: ["terrain", "curve", "results", "differences", "error", "forces"],
+};

@@ -4,7 +4,7 @@
 import { api, oneAtATime } from "../base/api.js";
 import { momentRequest, takeMoment } from "./moments.js";
 import { patiently } from "./patience.js";
-import { notify, onChange, selectedIndex, state, update } from "./store.js";
+import { notify, onChange, selectedIndex, selectedRun, state, update } from "./store.js";
 
 /** The page's stored runs, whether or not they are still shown, by key. @type {Map<string, Run>} */
 const savedRuns = new Map();
@@ -104,7 +104,9 @@ const preview = oneAtATime(async () => {
   const had = specs.map(known);
   const missing = specs.filter((_, index) => !had[index]);
   const selected = missing.indexOf(specs[selectedIndex()]);
-  const moment = selected >= 0 ? momentRequest([state.view.step ?? Number.MAX_SAFE_INTEGER]) : null;
+  // The panels on show say what they need, and another kind of run will get other panels.
+  const isSameKind = (missing[selected]?.kind ?? "network") === selectedRun()?.about.kind;
+  const moment = selected >= 0 && isSameKind ? momentRequest([state.view.step ?? Number.MAX_SAFE_INTEGER]) : null;
   try {
     const body = { runs: missing.map(untitled), selected: Math.max(0, selected), moment };
     const answer = missing.length ? await patiently(() => api("POST", "/preview", body)) : {};

@@ -3,7 +3,7 @@
 import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./store.js";
 
 const OF_ONE_RUN =
-  /^(title|seed|optimizer|batch_size|shuffle|edits|loss|margin|label_smoothing|penalty|model\.output)\b/;
+  /^(title|seed|optimizer|batch_size|shuffle|edits|noise|loss|margin|label_smoothing|penalty|model\.output)\b/;
 const OF_THE_SHAPE = /^(model\.(hidden|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
 
 /** @param {Json} object @param {string} path @returns {any} */
@@ -21,11 +21,17 @@ export function withValues(object, changes) {
 
 /** A field's entry in the spec's JSON schema: its title, default and slider. @param {string} path @returns {Json} */
 export function schemaOf(path) {
-  const { $defs, properties } = state.catalog.schema;
-  const [group, name] = path.split(".");
-  if (!name) return properties[group];
-  return $defs[group === "data" ? "BuiltinData" : properties[group].$ref.split("/").pop()].properties[name];
+  const { $defs } = state.catalog.schema;
+  const root = {
+    properties: { ...$defs.FunctionSpec.properties, ...$defs.NetworkSpec.properties, data: $defs.BuiltinData },
+  };
+  const entryOf = (/** @type {Json} */ holder, /** @type {string} */ name) =>
+    (holder.properties ?? $defs[holder.$ref.split("/").pop()].properties)[name];
+  return path.split(".").reduce(entryOf, root);
 }
+
+/** @param {Spec} spec */
+export const isFunction = (spec) => spec.kind === "function";
 
 export const selectedSpec = () => state.specs[selectedIndex()];
 
@@ -36,29 +42,31 @@ export const dataSetOf = (spec) => (spec.data?.x ? undefined : state.catalog.dat
 export function setting(path) {
   const spec = selectedSpec();
   const dataSet = dataSetOf(spec);
-  return (
-    read(spec, path) ?? read({ data: { ...dataSet?.knobs, ...dataSet?.preparation } }, path) ?? schemaOf(path).default
-  );
+  const { settings } = state.catalog.optimizers[spec.optimizer?.name ?? "sgd"] ?? {};
+  const usual = { data: { ...dataSet?.knobs, ...dataSet?.preparation }, optimizer: settings };
+  return read(spec, path) ?? read(usual, path) ?? schemaOf(path).default;
+}
+
+/** @param {Spec} spec @param {RegExp} fields @returns {Json[]} Its edits, without the changes to these fields. */
+function editsWithout(spec, fields) {
+  /** @type {Json[]} */
+  const edits = spec.edits ?? [];
+  const kept = edits.map(({ step, set }) => ({
+    step,
+    set: Object.fromEntries(Object.entries(set).filter(([name]) => !fields.test(name))),
+  }));
+  return kept.filter(({ set }) => Object.keys(set).length);
 }
 
 /** Given weights mean nothing to a model of another shape. @param {Spec} spec */
-export function withoutWeights(spec) {
-  const others = (/** @type {Json} */ edit) =>
-    Object.entries(edit.set).filter(([name]) => !name.startsWith("model.weights"));
-  const edits = (spec.edits ?? []).map((/** @type {Json} */ edit) => ({
-    step: edit.step,
-    set: Object.fromEntries(others(edit)),
-  }));
-  return withValues(spec, {
-    "model.weights": null,
-    edits: edits.filter((/** @type {Json} */ edit) => others(edit).length),
-  });
-}
+export const withoutWeights = (spec) =>
+  isFunction(spec) ? spec : withValues(spec, { "model.weights": null, edits: editsWithout(spec, /^model\.weights/) });
 
 /** Change the selected run, or all runs, as each field requires. @param {Json} changes */
 export function change(changes) {
   if ("data.arms" in changes) refitOutputs();
   const specs = state.specs.map((spec, index) => {
+    if (isFunction(spec) !== isFunction(selectedSpec())) return spec;
     const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !OF_ONE_RUN.test(path));
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
     return withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own));
@@ -110,47 +118,38 @@ export function applyFrom(fromHere) {
   if (redo) changeEditable(redo.path, redo.value);
 }
 
-/** Whether the page has every row, and so can turn them into inline data. @param {About} about */
-export const canEditRows = ({ data, layers }) =>
-  data.rows.length === data.count &&
-  data.x[0].length === data.names.length - 1 &&
-  (data.classes || layers.at(-1)?.units === 1);
-
-/** @param {About} about @returns {{x: number[][], y: any[]}} */
-export function currentRows({ data }) {
-  const { x, y } = selectedSpec().data ?? {};
-  return x ? { x, y } : { x: data.x, y: data.y.map((target) => data.classes?.[target] ?? target) };
-}
-
 /** Before the number of classes changes: forget what was chosen for the old number. */
-function refitOutputs() {
-  state.specs = state.specs.map((spec) => withValues(withoutWeights(spec), { threshold: 0.5, "model.output": null }));
-}
-
-/** Replace the data by these rows, prepared as before. @param {About} about @param {{x: number[][], y: any[]}} rows */
-export function setRows(about, rows) {
-  const kept = ["split", "scale", "scale_target", "terms", "degree", "seed"].map((name) => [
-    name,
-    setting(`data.${name}`),
-  ]);
-  const task = about.data.classes ? "classification" : "regression";
-  const isRelabelled = about.data.classes && new Set(rows.y).size !== about.data.classes.length;
-  if (isRelabelled) refitOutputs();
-  change({ data: { ...Object.fromEntries(kept), source: "inline", task, names: about.data.names, ...rows } });
+export function refitOutputs() {
+  state.specs = state.specs.map((spec) =>
+    isFunction(spec) ? spec : withValues(withoutWeights(spec), { threshold: 0.5, "model.output": null }),
+  );
 }
 
 export const MOST_RUNS = 8;
 
-/** Add a copy of the selected run, and select it. @param {Json} changes */
+/** Add a run, and select it. @param {Spec} spec @param {Spec[]} [others] */
+export function addSpec(spec, others = state.specs) {
+  update({ specs: [...others, spec], view: { ...state.view, selected: others.length } });
+}
+
+/** Add a copy of the selected run. @param {Json} changes */
 export function addRun(changes) {
   // The seed may differ between runs, but the data must not.
-  const specs = state.specs.map((spec) =>
-    spec.data?.seed == null ? withValues(spec, { "data.seed": spec.seed ?? 0 }) : spec,
+  const pinned = (/** @type {Spec} */ spec) =>
+    isFunction(spec) || spec.data?.seed != null ? spec : withValues(spec, { "data.seed": spec.seed ?? 0 });
+  addSpec(withValues(pinned(selectedSpec()), changes), state.specs.map(pinned));
+}
+
+/** Give the selected run another optimizer, and drop what only the old one could do. @param {Json} optimizer @param {Json} [more] */
+export function chooseOptimizer(optimizer, more = {}) {
+  const spec = selectedSpec();
+  const [before, after] = [setting("optimizer.name"), optimizer.name].map(
+    (name) => state.catalog.optimizers[name].title,
   );
-  update({
-    specs: [...specs, withValues(specs[selectedIndex()], changes)],
-    view: { ...state.view, selected: specs.length },
-  });
+  const isUnnamed = !spec.title || spec.title === before || /^Run \d$|^Batch descent$|^Online \(delta/.test(spec.title);
+  const dropsL1 = optimizer.name !== "sgd" && !isFunction(spec);
+  const edits = editsWithout(spec, dropsL1 ? /^(optimizer|penalty\.l1)/ : /^optimizer/);
+  change({ optimizer, edits, ...(isUnnamed && { title: after }), ...(dropsL1 && { "penalty.l1": 0 }), ...more });
 }
 
 /** @param {number} index */

@@ -103,5 +103,11 @@ export const phaseAt = (run, step = cursor()) =>
 export const runTitle = (index) => String(state.specs[index]?.title || `Run ${index + 1}`);
 
 /** Which set of panels and controls a model gets. @param {About} about */
-export const family = (about) =>
-  about.bowls && !about.data.classes ? "neuron" : about.layers.length > 1 ? "network" : "layer";
+export function family({ kind, bowls, data, layers }) {
+  if (kind === "function") return "function";
+  if (layers.length > 1) return "network";
+  return bowls && !data.classes && layers[0].units === 1 ? "neuron" : "layer";
+}
+
+/** Whether it is shown as a network of units, and not as one neuron's bowl or a typed surface. @param {About} about */
+export const isLayered = (about) => ["layer", "network"].includes(family(about));

@@ -11,7 +11,7 @@ def serious_findings(page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_no_serious_accessibility_finding(visit, server, scheme):
     playground = visit(color_scheme=scheme).settle()
-    playground.page.get_by_text("More: start").click()
+    playground.page.get_by_text("More: schedule").click()
     playground.traces("surface")
     assert serious_findings(playground.page) == []
     playground.choose("network").share()

@@ -3,7 +3,7 @@
 import { h, iconButton, menu, setChoices, setRows, setText, setValue } from "../../base/dom.js";
 import { factor, number, spoken, whole } from "../../base/format.js";
 import { indexes } from "../../base/numbers.js";
-import { family, selectedRun, setOptions } from "../../state/store.js";
+import { isLayered, selectedRun, setOptions } from "../../state/store.js";
 import { numbered } from "../choice.js";
 import { focusOf, inputName, layerName, unitFocus } from "./focus.js";
 
@@ -82,7 +82,7 @@ export const backprop = {
   id: "backprop",
   title: "Backpropagation",
   place: "under",
-  applies: (about) => family(about) !== "neuron",
+  applies: isLayered,
   needs: () => ({ show: ["backprop"], focus: unitFocus(selectedRun()?.about) }),
   mount(frame) {
     let [stage, shownAt] = [0, 0];

@@ -8,14 +8,15 @@ import { head, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { onDemand, progressOf } from "../../state/patience.js";
 import { addRun, setting } from "../../state/setup.js";
-import { family, runTitle, selectedIndex } from "../../state/store.js";
+import { isLayered, runTitle, selectedIndex } from "../../state/store.js";
 import { choice } from "../choice.js";
+import { sharesSpace } from "../trails.js";
 
 /** @type {Panel} */
 export const between = {
   id: "between",
   title: "Between two solutions",
-  applies: (about) => family(about) !== "neuron",
+  applies: isLayered,
   mount(frame) {
     const another = button(
       "Add a run from another seed",
@@ -27,11 +28,11 @@ export const between = {
     const [otherChoice, lines] = [choice(frame, "other", "The other run"), onDemand("/preview/line")];
     return {
       update({ runs }, run) {
-        const others = [...runs.keys()].filter((index) => runs[index] !== run);
+        const others = [...runs.keys()].filter((index) => runs[index] !== run && sharesSpace(run, runs[index]));
         const index = otherChoice(others.map((each) => [each, runTitle(each)]));
         showIf(another, !others.length);
         showIf(chart.element, others.length);
-        if (!others.length) return frame.say("This needs a second run to compare with.");
+        if (!others.length) return frame.say("This needs a second run of the same shape.");
         const found = lines.get([run, runs[index]].map(progressOf), () => [
           { runs: [run.reference, runs[index].reference] },
         ]);

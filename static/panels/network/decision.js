@@ -7,7 +7,7 @@ import { bytesOf, raster } from "../../draw/canvas.js";
 import { Chart } from "../../draw/chart.js";
 import { channels, classColor, mix, palette, signedColor } from "../../draw/palette.js";
 import { setting } from "../../state/setup.js";
-import { family, option, selectedRun, update } from "../../state/store.js";
+import { isLayered, option, selectedRun, update } from "../../state/store.js";
 import { choice, numbered } from "../choice.js";
 import { exampleDots } from "../data.js";
 import { editablePoints } from "../points.js";
@@ -87,7 +87,7 @@ export const decision = {
   id: "decision",
   title: "Decision surface",
   place: "wide",
-  applies: (about) => family(about) !== "neuron" && about.data.names.length > 2,
+  applies: (about) => isLayered(about) && about.data.names.length > 2,
   needs: () => ({ show: ["decision"], focus: { ...axesFocus(), pictured_unit: pointedUnit, window: shownWindow } }),
   mount(frame) {
     const chart = new Chart(frame);

@@ -5,7 +5,7 @@ import { number, spoken, whole } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 import { bytesOf, Canvas, watchSize } from "../../draw/canvas.js";
 import { palette } from "../../draw/palette.js";
-import { family, option, redraw, selectedRun } from "../../state/store.js";
+import { isLayered, option, redraw, selectedRun } from "../../state/store.js";
 import { choice } from "../choice.js";
 import { axesFocus } from "./decision.js";
 import { layerButtons, layerHeading, weightEditor } from "./diagram-editor.js";
@@ -47,7 +47,7 @@ export const diagram = {
   id: "network",
   title: "Network",
   place: "wide",
-  applies: (about) => family(about) !== "neuron",
+  applies: isLayered,
   needs: () => ({
     show: ["diagram", "backprop"],
     focus: {

@@ -4,12 +4,12 @@ import { button, h, setText, setValue, showIf } from "../../base/dom.js";
 import { number, percent, weightName, whole } from "../../base/format.js";
 import { clamp, extent, lastAtMost } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
-import { Relief } from "../../draw/relief.js";
+import { cappedMesh, Relief } from "../../draw/relief.js";
 import { onDemand, progressOf } from "../../state/patience.js";
-import { cursor, family, lastStep, option, setOptions, state } from "../../state/store.js";
+import { cursor, isLayered, lastStep, option, setOptions, state } from "../../state/store.js";
 import { choice } from "../choice.js";
 import { startHandle } from "../start-handle.js";
-import { trailsSoFar, wholeTrails } from "../trails.js";
+import { sharesSpace, trailsSoFar, wholeTrails } from "../trails.js";
 
 const ID = "landscape"; // Both panels show the same plane, so they share these options.
 const COARSE = { resolution: 21, budget_ms: 8 };
@@ -30,7 +30,7 @@ const surfaces = onDemand("/preview/surface");
 const framing = { ranges: {}, aspect: 1 };
 
 /** @param {About} about */
-const applies = (about) => about.size > 1 && family(about) !== "neuron";
+const applies = (about) => about.size > 1 && isLayered(about);
 
 /** @param {Run} run */
 function chosenPlane(run) {
@@ -50,7 +50,7 @@ function chosenPlane(run) {
 /** The latest surface, with its trails. A coarse one comes first, and sharpens. @param {Run} run */
 function surfaceFor(run) {
   const plane = chosenPlane(run);
-  const runs = [run, ...state.runs.filter((other) => other !== run)];
+  const runs = [run, ...state.runs.filter((other) => other !== run && sharesSpace(run, other))];
   const request = {
     runs: runs.map((each) => each.reference),
     ...plane.request,
@@ -170,25 +170,6 @@ export const landscape = {
   },
 };
 
-/** Cliffs are cut off, or they would flatten the valley. @param {Json} found @returns {import("../../draw/relief.js").Mesh} */
-function mesh({ x, y, z, paths, tag }) {
-  const sorted = Float64Array.from(z.flat().filter((/** @type {number | null} */ value) => value !== null)).sort();
-  const top = Math.min(
-    sorted[sorted.length - 1],
-    Math.max(sorted[Math.floor(0.85 * sorted.length)], 1.1 * paths[0].surface_value[0]),
-  );
-  const capped = z.map((/** @type {(number | null)[]} */ row) =>
-    row.map((value) => (value === null ? null : Math.min(value, top))),
-  );
-  return {
-    x,
-    y,
-    z: capped,
-    titles: [...tag.titles, "loss"],
-    ranges: [extent(x, 0), extent(y, 0), extent([sorted[0], top], 0.02)],
-  };
-}
-
 /** @type {Panel} */
 export const relief = {
   id: "relief",
@@ -206,7 +187,7 @@ export const relief = {
         if (!found || found.error) return;
         picture.show(
           [found],
-          () => mesh(found),
+          () => cappedMesh(found, found.paths[0].surface_value[0], [...found.tag.titles, "loss"]),
           (project) => {
             const [{ step, x, y, run: index }] = trailsOf(found);
             const places = x.map((u, k) => project([u, y[k], found.paths[0].surface_value[k]]));

@@ -6,7 +6,7 @@ import { Chart } from "../../draw/chart.js";
 import { label } from "../../draw/marks.js";
 import { palette, seriesColor } from "../../draw/palette.js";
 import { onDemand, progressOf } from "../../state/patience.js";
-import { cursor, family } from "../../state/store.js";
+import { cursor, isLayered } from "../../state/store.js";
 import { choice } from "../choice.js";
 import { decades, seriesScene, timeAxis } from "../series.js";
 
@@ -55,7 +55,7 @@ function scene(found, measure, _palette) {
 export const layers = {
   id: "layers",
   title: "Layers",
-  applies: (about) => family(about) !== "neuron",
+  applies: isLayered,
   mount(frame) {
     const chart = new Chart(frame);
     const [measureChoice, history, sceneFor] = [

@@ -9,11 +9,11 @@ import { onDemand, progressOf } from "../../state/patience.js";
 import { cursor, family, lastStep, selectedIndex } from "../../state/store.js";
 import { decades, seriesScene, timeAxis } from "../series.js";
 
-/** @param {Json} found @param {string} color */
-function scene({ step, sharpness, limit }, color) {
+/** @param {Json} found @param {string} color @param {string} name Of the limit. */
+function scene({ step, sharpness, limit }, color, name) {
   const guides = [
-    line(step, limit, palette.ink, { size: 1.25, dash: true, text: "2/rate" }),
-    label(step[0], limit[0], "2/rate"),
+    line(step, limit, palette.ink, { size: 1.25, dash: true, text: name }),
+    label(step[0], limit[0], name),
   ];
   const y = {
     title: "top eigenvalue",
@@ -38,9 +38,22 @@ export const sharpness = {
     return {
       update({ playing, dragging }, run) {
         const found = history.get(progressOf(run), () => [{ run: run.reference }]);
-        frame.say(found?.error ?? (found ? "Descent cannot settle above 2/rate." : "Measuring…"));
+        frame.say(
+          found?.error ??
+            (found
+              ? found.limit[0]
+                ? "Descent cannot settle above the dashes."
+                : "This optimizer has no simple limit."
+              : "Measuring…"),
+        );
         if (!found || found.error) return;
-        chart.show(sceneFor(found, palette.runs[selectedIndex()]));
+        chart.show(
+          sceneFor(
+            found,
+            palette.runs[selectedIndex()],
+            run.about.settings.optimizer.name === "sgd" ? "2/rate" : "stability limit",
+          ),
+        );
         if (playing || dragging) return;
         const step = Math.min(cursor(), lastStep(run));
         const top = spectrum.get([run.serial, step], () => [{ run: run.reference, step }]);

@@ -2,7 +2,7 @@
 
 import { extent, linspace } from "../../base/numbers.js";
 import { Relief } from "../../draw/relief.js";
-import { alike, betweenFrames, pathOf, trailsSoFar, wholeTrails } from "../trails.js";
+import { alike, pathOf, trailsOver, trailsSoFar, wholeTrails } from "../trails.js";
 import { bowlOf, isNeuron, rangesOf, sliceOf } from "./slice.js";
 
 /**
@@ -52,17 +52,7 @@ export const bowl = {
           [JSON.stringify([bowlOf(run), slice.titles, rim])],
           () => mesh(slice, rim, reach),
           (project) => {
-            const place = (/** @type {number[]} */ w) => project([w[i], w[j], height(w[i], w[j])]);
-            const trails = alike(run).map(([index, each]) => {
-              const [places, now] = [pathOf(each).weights.map(place), betweenFrames(each)?.weights];
-              return {
-                step: pathOf(each).step,
-                x: places.map(([x]) => x),
-                y: places.map(([, y]) => y),
-                run: index,
-                now: now ? place(now) : undefined,
-              };
-            });
+            const trails = trailsOver(run, (w) => project([w[i], w[j], height(w[i], w[j])]));
             return [...wholeTrails(trails), ...trailsSoFar(trails, 2)];
           },
         );

@@ -3,17 +3,16 @@
 import { number, weightName } from "../../base/format.js";
 import { dot, indexes, linspace } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
-import { arrow, dots, label, line } from "../../draw/marks.js";
+import { dots, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { setting } from "../../state/setup.js";
 import { phaseAt, selectedIndex } from "../../state/store.js";
 import { choice, numbered } from "../choice.js";
 import { startHandle } from "../start-handle.js";
-import { alike, betweenFrames, pathOf, trailsSoFar, wholeTrails } from "../trails.js";
+import { downhillArrow, trailsOver, trailsSoFar, wholeTrails } from "../trails.js";
 import { bowlOf, chosenPair, isNeuron, rangesOf, sliceOf } from "./slice.js";
 
 const GRID = 81;
-const ARROW = 0.1; // of the plot's width
 
 /** @typedef {ReturnType<typeof sliceOf>} Slice */
 
@@ -61,11 +60,11 @@ function scenery({ about }, slice, x, y) {
   };
 }
 
-/** The lit constraint lines, and the arrow that points downhill. @param {Run} run @param {Slice} slice @param {Moment | null} moment @param {Span} x @param {Span} y */
-function forces(run, slice, moment, x, y) {
-  if (!moment?.update || !moment.weights) return { lit: [], downhill: [] };
-  const { inputs, targets, batch, rows, gradient } = moment.update;
-  const lit = indexes(batch < run.about.data.training || batch === 1 ? Math.min(12, rows.length) : 0).map((k) => {
+/** The constraint lines of the next batch. @param {Run} run @param {Slice} slice @param {Moment | null} moment @param {Span} x @param {Span} y */
+function litLines(run, slice, moment, x, y) {
+  if (!moment?.update) return [];
+  const { inputs, targets, batch, rows } = moment.update;
+  return indexes(batch < run.about.data.training || batch === 1 ? Math.min(12, rows.length) : 0).map((k) => {
     const [u, v] = constraint(slice, inputs[k], targets[k], x, y);
     return line(u, v, palette.runs[selectedIndex()], {
       size: 1.75,
@@ -73,26 +72,22 @@ function forces(run, slice, moment, x, y) {
       text: `Example ${rows[k] + 1} is exactly right`,
     });
   });
-  const [from, down] = [moment.weights, gradient.map((/** @type {number} */ slope) => -slope)];
-  const scale = (ARROW * (x[1] - x[0])) / Math.hypot(down[slice.i], down[slice.j]);
-  const [u, v] = [slice.i, slice.j].map((k) => [from[k], from[k] + scale * down[k]]);
-  return { lit, downhill: Math.hypot(...down) > 1e-9 ? [arrow(u, v, palette.ink), label(u[1], v[1], "−∇E")] : [] };
 }
 
 /** @param {Run} run @param {Slice} slice */
 function facts(run, { i, j, held }) {
   const [{ batch, stable_rate }, { condition_number }] = [phaseAt(run), bowlOf(run)];
-  const limit =
-    batch === run.about.data.training
-      ? "stable below 2/λmax"
-      : batch === 1
-        ? "sure to be stable below 2/max‖x‖²"
-        : "sure to be stable below ε";
+  const bounds = {
+    sgd: batch === run.about.data.training ? "2/λmax" : batch === 1 ? "2/max‖x‖²" : "ε",
+    momentum: "(2 + 2β)/λmax",
+  };
+  const bound = bounds[/** @type {"sgd"} */ (run.about.settings.optimizer.name)] ?? "ε";
+  const limit = ` · ${batch === run.about.data.training ? "" : "sure to be "}stable below ${bound} = ${number(stable_rate)}`;
   const others = indexes(held.length).filter((k) => k !== i && k !== j);
   const holding = others.length
     ? `Held: ${others.map((k) => `${weightName(run.about, k).replace("weight ", "")} = ${number(held[k])}`).join(", ")} · `
     : "";
-  return `${holding}condition number ${condition_number === null ? "∞ (collinear)" : number(condition_number)} · ${limit} = ${number(stable_rate)}`;
+  return `${holding}condition number ${condition_number === null ? "∞ (collinear)" : number(condition_number)}${stable_rate ? limit : ""}`;
 }
 
 /** @type {Panel} */
@@ -127,11 +122,7 @@ export const surface = {
         );
 
         const [slice, ranges, { optimum }] = [sliceOf(run), rangesOf(run), bowlOf(run)];
-        const trails = alike(run).map(([index, each]) => {
-          const [x, y] = pair.map((k) => pathOf(each).weights.map((w) => w[k]));
-          const now = betweenFrames(each)?.weights;
-          return { step: pathOf(each).step, x, y, run: index, now: now ? pair.map((k) => now[k]) : undefined };
-        });
+        const trails = trailsOver(run, (w) => [w[pair[0]], w[pair[1]]]);
         const [bestX, bestY] = pair.map((k) => optimum[k]);
         const bestName = run.frames.penalty.some(Boolean) ? "optimum" : "least squares";
         chart.show({
@@ -144,13 +135,12 @@ export const surface = {
             make: (x, y) => scenery(run, slice, x, y),
           },
           marks(x, y) {
-            const { lit, downhill } = forces(run, slice, moment, x, y);
             const best = dots([bestX], [bestY], palette.ink, { size: 6, rim: palette.card, text: bestName });
             return [
-              ...lit,
+              ...litLines(run, slice, moment, x, y),
               ...wholeTrails(trails),
               ...trailsSoFar(trails),
-              ...downhill,
+              ...downhillArrow(moment, pair, x),
               best,
               label(bestX, bestY, bestName),
             ];
