@@ -88,7 +88,8 @@ export function specCheckbox(title, path) {
 
 /** @param {string} title @param {() => [string, string][]} choices @param {() => string} get @param {(value: string) => void} set @returns {Control} */
 export function dropdown(title, choices, get, set) {
-  const select = menu(title, set);
+  // What is shown may be a state that cannot be set, such as "mixed".
+  const select = menu(title, (value) => value !== get() && set(value));
   return {
     element: h("label", { class: "field plain" }, h("span", {}, title), select),
     sync: () => setChoices(select, choices(), get()),
