@@ -9,9 +9,14 @@ import { isAtRest, onFrame, redraw, selectedRun, state } from "../state/store.js
 /** @param {Json} finding @param {boolean} hasRoom */
 function item({ message, fix, fix_title, fix_result }, hasRoom) {
   if (!fix) return h("li", {}, message);
-  const title = hasRoom ? `Run this beside the original: ${fix_title}` : "Remove a run first";
+  const title = hasRoom ? "Run the fix beside the original" : "Remove a run first";
   const tryIt = button("Try it", () => addSpec({ ...fix, title: fix_title }), { disabled: !hasRoom, title });
-  return h("li", {}, message, h("div", { class: "fix" }, h("span", { class: "muted" }, fix_result), tryIt));
+  return h(
+    "li",
+    {},
+    message,
+    h("div", { class: "fix" }, h("span", { class: "muted" }, h("b", {}, `Fix: ${fix_title}. `), fix_result), tryIt),
+  );
 }
 
 export function showDiagnosis() {

@@ -36,7 +36,7 @@ export function showNotices() {
     const { refused, ...others } = state.notices;
     const stale = refused && state.runs.length ? `${refused} (Back undoes the change.)` : refused;
     const troubles = state.runs.map(trouble).filter(Boolean);
-    const more = troubles.length > 1 ? ` ${troubles.length - 1} more ended early too.` : "";
+    const more = troubles.length > 1 ? ` (And ${troubles.length - 1} more.)` : "";
     show(
       [
         stale,

@@ -39,7 +39,7 @@ export function showTransport() {
   const epoch = h("span", { class: "muted epoch" });
   const longer = button(
     "Train longer",
-    () => change({ "stop.steps": 2 * Math.max(1, plannedEnd()), "stop.epochs": null }),
+    () => change({ "stop.steps": 2 * Math.max(1, selectedRun()?.about.planned_steps ?? 0), "stop.epochs": null }),
     { class: "longer", title: "Twice as many updates" },
   );
   const paces = menu("Pace", (value) => updateView({ pace: Number(value) }));

@@ -67,6 +67,9 @@ export function change(changes) {
   if ("data.arms" in changes) refitOutputs();
   const specs = state.specs.map((spec, index) => {
     if (isFunction(spec) !== isFunction(selectedSpec())) return spec;
+    // Runs that were saved apart, or made by a fix, need not have the same number of weights.
+    const fitsStart = state.runs[index]?.about.size === selectedRun()?.about.size;
+    if (!fitsStart && (changes["model.weights"] || changes.start)) return spec;
     const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !OF_ONE_RUN.test(path));
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
     return withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own));

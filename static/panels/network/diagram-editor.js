@@ -22,7 +22,8 @@ function hiddenLayers() {
 /** @param {ReturnType<typeof hiddenLayers>} layers */
 function setHiddenLayers(layers) {
   const names = layers.map((layer) => layer.activation);
-  const reshaped = String(layers.map((layer) => layer.units)) !== String(setting("model.hidden"));
+  const units = String(layers.map((layer) => layer.units));
+  const reshaped = state.specs.some((spec) => String(spec.model?.hidden ?? "") !== units);
   change({
     ...(reshaped && { "model.hidden": layers.map((layer) => layer.units) }),
     "model.activation": new Set(names).size > 1 ? names : (names[0] ?? "tanh"),
