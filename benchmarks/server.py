@@ -73,6 +73,9 @@ def main() -> None:
                 show(f"POST to first frame, p95: {name}", first, "ms", at_most=50)
                 show(f"POST to first trained frame, p95: {name}", trained, "ms", at_most=50)
             show_idle_memory("Idle memory, after those runs", server)
+            for run in [post_run(client, CIRCLE | MILLION, wait=0) for _ in range(8)]:
+                client.get(f"/runs/{run['id']}", params={"wait": 100}).raise_for_status()
+            show_idle_memory("Idle memory, after overlapping runs", server)
     for name, spec in {"neuron": {}, "2-8-8-1": CIRCLE | {"model": {"hidden": [8, 8]}}}.items():
         show(f"A million steps stored: {name}", stored_megabytes(spec | MILLION), "MB", at_most=5)
     show("ravine run: default neuron", command_seconds({}), "s")

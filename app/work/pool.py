@@ -41,7 +41,10 @@ class Pool:
         self._turns = asyncio.Semaphore(workers)  # first come, first served: runs take turns
 
     async def warm_up(self) -> None:
-        """Ready the kernels in every worker, and here, where previews and pictures are computed."""
+        """Ready the kernels in one worker, and here, where previews and pictures are computed.
+
+        The executor starts the other workers once runs overlap. Until one has loaded, the first takes its slices.
+        """
         if not is_cached():
             # Compiling holds the GIL and leaves much memory behind, so a process of its own fills the disk cache.
             compiler = _processes(1)
@@ -49,8 +52,7 @@ class Pool:
                 await _submit(compiler, int)
             finally:
                 compiler.shutdown(wait=False)
-        started = [_submit(self._executor, int) for _ in range(self.workers)]
-        await asyncio.gather(asyncio.to_thread(warm_up), *started)
+        await asyncio.gather(asyncio.to_thread(warm_up), _submit(self._executor, int))
 
     async def train(self, run_id: str, experiment: Experiment, state: State, steps: int) -> Slice:
         """Slices are pure, so one that was lost with its worker is simply done again."""

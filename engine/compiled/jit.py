@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ import numba
 import platformdirs
 
 import engine.compiled.instructions  # noqa: F401  (teaches Numba about lanes)
+from engine.compiled.linking import OptimiseOnce
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +20,8 @@ def _cache_folder() -> Path:
     """Numba notices edits only in a kernel's own file, so every state of the kernels' sources gets its own folder."""
     root = Path(__file__).resolve().parent.parent
     sources = (path.read_bytes() for path in sorted(root.rglob("*.py")))
-    kernels = b"".join(source for source in sources if b"engine.compiled" in source)
+    # The members of an IntEnum are compiled in as constants.
+    kernels = b"".join(source for source in sources if re.search(rb"engine\.compiled|from numba|IntEnum", source))
     digest = hashlib.sha256(kernels + f"{root}{numba.__version__}".encode()).hexdigest()[:16]
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ravine")) / f"kernels-{digest}"
 
@@ -26,7 +29,7 @@ def _cache_folder() -> Path:
 CACHE_FOLDER = _cache_folder()
 
 # Dividing by zero gives infinity, as in NumPy. No fastmath: it would remove the NaNs that reveal divergence.
-_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": OptimiseOnce}
 _INNER = {**_COMMON, "no_cpython_wrapper": True}
 
 
@@ -51,7 +54,7 @@ def allocating(function: Function) -> Function:
 
 def anywhere(function: Function) -> Function:
     """Like `inner`, for a function that Python calls too, uncompiled."""
-    return numba.extending.register_jitable(forceinline=True, _nrt=False)(function)
+    return numba.extending.register_jitable(forceinline=True, _nrt=False, pipeline_class=OptimiseOnce)(function)
 
 
 def separate(function: Function) -> Function:
@@ -60,9 +63,5 @@ def separate(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """Like `inner`, for a function that calls a large one.
-
-    Numba optimises all that a function calls anew with every function that it compiles. This one is not compiled by
-    itself: its body is pasted into its caller's.
-    """
+    """Like `inner`, for a function that hands a large named tuple on. Its body is pasted into its caller's."""
     return numba.njit(function, inline="always", _nrt=False, **_INNER)

@@ -4,7 +4,6 @@ import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import inner, kernel
-from engine.compiled.references import by_reference
 from engine.optimizers.catalog import Method
 from engine.optimizers.problem import Problem
 from engine.optimizers.update import Rule, update
@@ -55,7 +54,6 @@ def descend(
     Returns 0, or the step at which an epoch had moved the weights less than `min_change`.
     """
     size, rows = problem.gradients.shape[1], len(order)
-    the_problem, the_rule = by_reference(problem), by_reference(rule)
     weights, memory = state[:size], state[size:]
     epoch, position = divmod(seen, rows) if rule.batch < rows else (0, 0)
     arrange_rows(order, rule, epoch)
@@ -63,7 +61,7 @@ def descend(
         while step < stops[k]:
             batch = order[position : position + rule.batch]
             problem.tally[1, 0] = 0
-            update(the_problem, the_rule, step, batch, weights, memory, room)
+            update(problem, rule, step, batch, weights, memory, room)
             if rule.method >= Method.bold_driver:
                 memory[-1] += problem.tally[1, 0]
             step += 1

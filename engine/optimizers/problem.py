@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.arrays import Floats, Integers
-from engine.compiled.jit import separate
+from engine.compiled.jit import pasted, separate
 from engine.compiled.lanes import as_matrix
 from engine.function.tape import GRADIENT, Tape, differentiate
 from engine.network import penalties
@@ -24,7 +24,7 @@ class Problem(NamedTuple):
     tally: Floats  # a row of scratch, then the count of examples that have gone forward
 
 
-@separate
+@pasted
 def find_gradient(problem: Problem, batch: Integers, weights: Floats) -> None:
     if len(problem.tape.operations):
         differentiate(problem.tape, weights)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import pasted, separate
+from engine.compiled.references import by_reference
 from engine.network import penalties
 from engine.network.penalties import Penalty
 from engine.optimizers import searches
@@ -34,7 +35,7 @@ class Rule(NamedTuple):
 def update(problem: Problem, rule: Rule, step: int, batch: Integers, w: Floats, memory: Floats, room: Floats) -> None:
     g, share = problem.gradients[0], share_of_rate(rule.timetable, step)
     if rule.method >= Method.perturb_weight:
-        estimate_gradient(problem, rule, step, batch, w)
+        estimate_gradient(by_reference(problem), by_reference(rule), step, batch, w)
     else:
         find_gradient(problem, batch, w)
     if rule.noise:
@@ -43,7 +44,7 @@ def update(problem: Problem, rule: Rule, step: int, batch: Integers, w: Floats, 
     if rule.clip:
         clip(g, rule.clip)
     if Method.bold_driver <= rule.method <= Method.newton:
-        search(problem, rule, share, batch, w, memory, room)
+        search(by_reference(problem), by_reference(rule), share, batch, w, memory, room)
     else:
         follow_rule(rule.method, rule.tuning, rule.rate, share, step, w, g, memory)
         penalties.shrink(share * rule.rate * rule.penalty.l1, problem.network.layers, w)
