@@ -99,7 +99,8 @@ def _check_work(learner: Descent) -> None:
     size = learner.objective.effort if isinstance(learner, FunctionDescent) else learner.size
     # An optimizer's own trials are work too.
     passes = learner.passes_per_update
-    at_most(size * seen * passes, MAX_WORK, f"stop.{learner.last_reason}", "weights × examples seen")
+    work = size * seen * passes + learner.last_step * learner.solving_effort
+    at_most(work, MAX_WORK, f"stop.{learner.last_reason}", "weights × examples seen")
     at_most(
         size * max(phase.rule.batch for phase in learner.phases) * passes, MAX_PASS, "batch_size", "one update's work"
     )

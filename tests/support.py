@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.experiment import prepare
 from engine.log import Log
+from engine.optimizers.catalog import OPTIMIZERS
 from engine.recording import Recording
 from engine.spec.run import parse_spec
 from engine.training import advance, begin
@@ -19,6 +20,11 @@ SECONDS_LONG = {
     "batch_size": 7,
     "data": {"name": "spiral"},
     "model": {"hidden": [8, 8]},
+}
+MODELS = {
+    "neuron": {"data": {"points": 20}},
+    "network": {"data": {"name": "circle", "points": 30}, "model": {"hidden": [4]}, "batch_size": "full"},
+    "surface": {"kind": "function", "expression": "x^2 + 3*y^2 + x*y + x^4/8", "start": [2, -1]},
 }
 
 
@@ -93,3 +99,15 @@ def eventually(look, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def optimized(name, model, steps, **settings):
+    """The spec of one of MODELS under this optimizer, by default at a calm rate."""
+    rate = 1 if OPTIMIZERS[name].rate == "start" else 0.02
+    return spec_of(steps=steps, **MODELS[model], optimizer={"name": name, "learning_rate": rate, **settings})
+
+
+def on_surface(expression, start, steps, name="sgd", rate=0.1, **settings):
+    """The spec of a run on a typed surface."""
+    optimizer = {"name": name, "learning_rate": rate, **settings}
+    return spec_of(steps=steps, kind="function", expression=expression, start=start, optimizer=optimizer)

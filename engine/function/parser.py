@@ -26,6 +26,7 @@ SPELLINGS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 TOKEN = re.compile(rf"{NUMBER}|[xy](?=[xy]*(?![a-z0-9_]))|[a-z_][a-z0-9_]*|[{SUPERSCRIPTS}]+|\*\*|\S", re.IGNORECASE)
+NAMING = re.compile(r"\s*[a-wz]\s*(\(\s*x\s*(,\s*y\s*)?\)\s*)?=", re.IGNORECASE)  # "z =" or "f(x, y) ="
 END = ""
 
 
@@ -44,9 +45,9 @@ class Term(NamedTuple):
 class Parser:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.depth = text, 0, 0
-        self.tokens = [(SPELLINGS.get(m[0], m[0].lower()), m.start()) for m in TOKEN.finditer(text)] + [
-            (END, len(text))
-        ]
+        naming = NAMING.match(text)
+        found = TOKEN.finditer(text, naming.end() if naming else 0)
+        self.tokens = [*((SPELLINGS.get(m[0], m[0].lower()), m.start()) for m in found), (END, len(text))]
         self.operations: list[tuple[int, int, int]] = []
         self.constants: list[float] = []
 

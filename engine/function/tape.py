@@ -110,8 +110,8 @@ def of_two(op: int, u: float, v: float) -> tuple[float, float, float, float, flo
 
 @inner
 def times(outer: float, inner: float) -> float:
-    """What does not change passes no change on, even through an infinite slope."""
-    return outer * inner if inner else 0.0
+    """What does not change passes no change on, even through an infinite slope. Nor does what is level."""
+    return outer * inner if inner and outer else 0.0
 
 
 @separate

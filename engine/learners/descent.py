@@ -77,9 +77,14 @@ class Descent(ABC):
         """About how many times an update puts its batch through the model."""
         return 1 + self.optimizer.evaluations + (2 * self.size if self.method == Method.newton else 0)
 
+    @property
+    def solving_effort(self) -> int:
+        """Of an update's linear algebra, which no batch size changes."""
+        return self.size**3 if self.method == Method.newton else 0
+
     def _update_effort(self, batch: int) -> float:
-        solving = self.size**3 if self.method == Method.newton else 0
-        return self.gradient_effort(batch) * self.passes_per_update + self.size * len(self.optimizer.memory) + solving
+        remembering = self.size * len(self.optimizer.memory)
+        return self.gradient_effort(batch) * self.passes_per_update + remembering + self.solving_effort
 
     def phase_at(self, step: int) -> Phase:
         """The phase that governs the update after this step."""

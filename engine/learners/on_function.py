@@ -52,4 +52,5 @@ class FunctionDescent(Descent):
         value, slopes = np.hsplit(self.objective.jets(weights)[:, : GRADIENT + self.size], [GRADIENT])
         steep = (abs(value[:, 0]) <= self.ceiling) & ~np.isfinite(slopes).all(axis=1)
         undefined = np.isfinite(weights).all(axis=1) & (np.isnan(value[:, 0]) | steep)
-        return {"undefined": undefined, **super().verdicts(steps, path, metrics)}
+        nudged_over_the_edge = np.isnan(weights).any(axis=1)  # while the gradient was being estimated
+        return {"undefined": undefined | nudged_over_the_edge, **super().verdicts(steps, path, metrics)}

@@ -11,6 +11,7 @@ from engine.learners.descent import Descent
 from engine.learners.phases import Phase
 from engine.network.dense import Dense
 from engine.network.objective import NetworkObjective
+from engine.optimizers.catalog import Method
 from engine.optimizers.problem import Problem
 from engine.spec.run import RunSpec
 
@@ -45,7 +46,8 @@ class NetworkDescent(Descent):
         return self.model.update_effort(batch)
 
     def _problem(self, phase: Phase) -> Problem:
-        sheet, scratch = self.model.worksheet(phase.rule.batch), (np.zeros((2, self.size)), np.zeros((2, 2)))
+        at_once = 1 if self.method == Method.perturb_activity else phase.rule.batch
+        sheet, scratch = self.model.worksheet(at_once), (np.zeros((2, self.size)), np.zeros((2, 2)))
         return Problem(self.model.network, self.data.training, phase.rule.penalty, sheet, NO_TAPE, *scratch)
 
     def _measure(self, steps: Integers, weights: Floats) -> Arrays:

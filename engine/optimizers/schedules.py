@@ -49,9 +49,17 @@ def dot(a: Floats, b: Floats) -> float:
 
 
 @inner
+def scale(a: Floats, factor: float) -> None:
+    for k in range(len(a)):
+        a[k] *= factor
+
+
+@inner
 def clip(gradient: Floats, longest: float) -> None:
     """Shorten the gradient to this length, and keep its direction."""
     length = np.sqrt(dot(gradient, gradient))
     if length > longest:
-        for k in range(len(gradient)):
-            gradient[k] *= longest / length
+        if length == np.inf:  # On a cliff the squares overflow long before the gradient does.
+            scale(gradient, 1e-200)
+            length = np.sqrt(dot(gradient, gradient))
+        scale(gradient, longest / length)
