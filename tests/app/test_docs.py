@@ -17,6 +17,9 @@ from app.settings import MAX_BODY_BYTES, MAX_COMPARED
 from app.store.schema import metadata
 from engine import limits
 from engine.data.catalog import DATA_SETS
+from engine.function.parser import FUNCTIONS
+from engine.function.presets import PRESETS
+from engine.optimizers.catalog import OPTIMIZERS
 from engine.spec.run import RunSpec
 from tests.support import answer, start
 
@@ -40,9 +43,28 @@ def names_in(kind, path=""):
 
 
 def test_every_spec_field_and_choice_is_documented():
-    names = names_in(RunSpec)
-    assert {"data.x", "data.arms", "edits.step", "softplus", "auto", "whiten"} <= names
-    assert names - quoted("api") - {"data", "edits"} == set()
+    names = names_in(RunSpec) - {""}
+    assert {"data.x", "data.arms", "edits.step", "softplus", "auto", "whiten", "expression", "cosine"} <= names
+    assert names - quoted("api") - quoted("optimizers") - {"data", "edits"} == set()
+    assert {name for name in names if "." in name} <= quoted("api")
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_every_optimizer_is_documented_with_its_defaults(name):
+    [row] = re.findall(rf"^\| `{name}` .*", page("optimizers"), re.MULTILINE)
+    stated = {setting: float(value) for setting, value in re.findall(r"`(\w+)` \(([0-9.e-]+)\)", row)}
+    assert stated == OPTIMIZERS[name].settings
+
+
+def test_every_preset_and_function_is_documented():
+    assert set(FUNCTIONS) <= quoted("optimizers")
+    for name, preset in PRESETS.items():
+        assert f"| `{name}` | `{preset.expression}` | {preset.start} |" in page("optimizers")
+
+
+def test_the_example_surface_runs(client):
+    [example] = re.findall(r"```json(.*?)```", page("optimizers"), re.DOTALL)
+    assert start(client, **json.loads(example))["weights"] == approx([1, 1], abs=1e-3)
 
 
 def test_every_endpoint_parameter_and_field_of_a_run_is_documented(client, server):
