@@ -30,6 +30,25 @@ def test_engels_link_opens_the_same_runs_step_and_view_after_a_restart(visit):
         expect(reader.panel("weights")).to_have_count(0)
 
 
+def test_a_link_keeps_the_zoom_and_the_camera(playground, visit):
+    def framing(page):
+        page.traces("surface"), page.traces("bowl")
+        zoom = page.panel("surface").locator(".plot").first.evaluate("(plot) => plot.layout.xaxis.range")
+        eye = page.panel("bowl").locator(".plot").first.evaluate("(plot) => plot.layout.scene.camera.eye")
+        return [*zoom, *(eye[axis] for axis in "xyz")]
+
+    usual, mouse = framing(playground), playground.page.mouse
+    for panel in ("surface", "bowl"):
+        playground.panel(panel).locator(".chart").hover()
+        mouse.down()
+        playground.panel(panel).locator(".chart").hover(position={"x": 70, "y": 60}, force=True)
+        mouse.up()
+    playground.until(lambda: playground.read("state.view.options.surface?.zoom && state.view.options.bowl?.camera"))
+    moved = framing(playground)
+    assert all(before != pytest.approx(after) for before, after in zip(usual, moved, strict=True))
+    assert framing(visit(playground.share()).settle()) == pytest.approx(moved, abs=0.02)
+
+
 def test_editing_a_link_forks_it_and_leaves_the_original(playground, visit):
     link, original = playground.share(), playground.read("run.frames.train_loss")
     reader = visit(link).settle()

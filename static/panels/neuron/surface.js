@@ -5,7 +5,6 @@ import { dot, indexes, linspace } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { dots, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
-import { setting } from "../../state/setup.js";
 import { phaseAt, selectedIndex } from "../../state/store.js";
 import { choice, numbered } from "../choice.js";
 import { startHandle } from "../start-handle.js";
@@ -129,7 +128,7 @@ export const surface = {
           x: { title: slice.titles[0], range: ranges[0] },
           y: { title: slice.titles[1], range: ranges[1] },
           square: true,
-          subject: `${about.data.names} ${setting("data.scale")}`,
+          subject: `${about.data.names} ${about.settings.data.scale}`,
           backdrop: {
             depends: [JSON.stringify([bowlOf(run), slice.held, about.data.lines])],
             make: (x, y) => scenery(run, slice, x, y),
