@@ -13,6 +13,8 @@ from engine.spec.run import FunctionSpec, NetworkSpec, RunSpec, SomePart
 
 DEFAULT_STEPS, FUNCTION_STEPS = 2000, 200
 NETWORK_BATCH = 16
+# These take each batch's word for it, and on small ones can end higher than they began.
+ON_FULL_BATCHES = ("rprop", "line_search", "conjugate_gradient", "newton")
 OUTPUTS_FOR = {
     "squared": ("linear", "sigmoid", "tanh", "softmax"),
     "cross_entropy": ("sigmoid", "softmax"),
@@ -37,7 +39,8 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     require(spec.data.task in (None, task), "data.task", f"this data set is for {task}")
     loss = spec.loss or ("cross_entropy" if classes and spec.model.output not in ("linear", "tanh") else "squared")
     output = "linear" if loss == "hinge" or not classes else "sigmoid" if classes == 2 else "softmax"
-    spec = _filled(spec, loss=loss, batch_size=NETWORK_BATCH if spec.model.hidden else "full")
+    in_batches = spec.model.hidden and spec.optimizer.name not in ON_FULL_BATCHES
+    spec = _filled(spec, loss=loss, batch_size=NETWORK_BATCH if in_batches else "full")
     spec = spec.model_copy(
         update={
             "data": _filled(spec.data, task=task),

@@ -53,7 +53,9 @@ class NetworkSpec(Part):
     penalty: Penalties = Penalties()
     optimizer: Optimizer = Optimizer()
     batch_size: BatchSize | None = Field(
-        None, title="Batch size", description="By default `full` without hidden layers, and 16 with them."
+        None,
+        title="Batch size",
+        description="By default 16 with hidden layers, and `full` without them or if the optimizer needs it.",
     )
     shuffle: bool = Field(True, description="Whether each epoch takes the rows in a new order.")
     stop: Stop = Stop()

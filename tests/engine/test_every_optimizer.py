@@ -47,6 +47,13 @@ def test_auto_descends_and_resolves_to_the_same_run(name, model):
     np.testing.assert_equal(again.log.metrics, run.log.metrics)
 
 
+@every_optimizer
+def test_a_network_learns_with_all_else_left_at_its_default(name):
+    run = trained(data={"name": "circle"}, model={"hidden": [4]}, optimizer={"name": name})
+    assert run.state.stop_reason == "steps"
+    assert losses(run)[-1] < 0.5 * losses(run)[0]
+
+
 @pytest.mark.parametrize(
     "fields",
     [{"data": {"name": "engel", "scale": "none"}, "batch_size": 4}, {"kind": "function", "preset": "rosenbrock"}],
