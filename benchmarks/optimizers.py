@@ -6,9 +6,11 @@ import httpx
 
 from benchmarks.report import one_core, post_run, seconds, show
 from benchmarks.serving import Server
+from benchmarks.training import Case
 from engine.optimizers.catalog import OPTIMIZERS
 
 IN_PYTORCH = ("momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw", "rprop")
+X, T = Case((2, 8, 8, 1), 10, None).examples(250)
 STEPS, REPEATS = 400_000, 5
 FEWER_STEPS = {"line_search": 50_000, "conjugate_gradient": 50_000, "newton": 1000, "perturb_activity": 50_000}
 
@@ -16,7 +18,7 @@ FEWER_STEPS = {"line_search": 50_000, "conjugate_gradient": 50_000, "newton": 10
 def seconds_per_update(client: httpx.Client, name: str, batch: int) -> float:
     steps = FEWER_STEPS.get(name, STEPS)
     spec = {
-        "data": {"name": "spiral"},
+        "data": {"x": X.tolist(), "y": T[:, 0].tolist()},
         "model": {"hidden": [8, 8]},
         "optimizer": {"name": name, "learning_rate": 1 if OPTIMIZERS[name].rate == "start" else 0.001},
         "batch_size": batch,
