@@ -14,6 +14,9 @@ def test_no_serious_accessibility_finding(visit, server, scheme):
     playground.page.get_by_text("More: schedule").click()
     playground.traces("surface")
     assert serious_findings(playground.page) == []
+    playground.choose("function").type("Learning rate", 5)
+    expect(playground.button("Try it")).to_be_visible()
+    assert serious_findings(playground.page) == []
     playground.choose("network").share()
     assert serious_findings(playground.page) == []
     playground.page.goto(f"{server.url}/runs")
