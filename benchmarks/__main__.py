@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-NAMES = ("server", "training", "optimizers", "surface", "page")
+NAMES = ("server", "training", "optimizers", "surface", "diagnosis", "page")
 NEED_JAX = ("training", "surface")
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -1,0 +1,95 @@
+"""Causes in what is asked of the model: too much penalty, too much freedom, or too little."""
+
+import numpy as np
+
+from engine.diagnosis.case import POOR, Case
+from engine.diagnosis.suspicion import RATE, Remedy, Suspicion, number
+
+PENALTIES = {"penalty.l2": "L2", "penalty.l1": "L1", "penalty.elimination": "weight elimination"}
+RISE = 0.15  # of the baseline: the least rise, or gap, of the validation loss that counts
+ROOMY = 16  # units in a layer that suffice for data of teaching size
+
+
+def penalty_too_high(case: Case) -> Suspicion | None:
+    strengths = {path: strength for path in PENALTIES if (strength := case.setting(path))}
+    loss = case.level("train_loss")
+    if not strengths or not case.had_time or case.diverged or loss < POOR * case.baseline:
+        return None
+    # Where the penalty is what holds the weights back, its pull about cancels that of the data.
+    model = case.learner.model
+    rows = np.arange(len(case.sample.inputs))
+    w, pull = case.end * model.penalised, model.gradient(case.sample, case.end, rows) * model.penalised
+    strength = sum(strengths.values())
+    if strength * max(1.0, float(np.linalg.norm(w))) * np.sqrt(model.size) < 0.1 * np.linalg.norm(pull):
+        return None
+    named = " and ".join(f"{PENALTIES[path]} = {number(value)}" for path, value in strengths.items())
+    size = np.sqrt(np.sum(w**2) / model.penalised.sum())
+    message = (
+        f"The penalty {named} holds the weights at a typical size of {number(size, 2)}. The training loss stays at "
+        f"{number(loss)}, where ignoring the inputs gives {number(case.baseline)}."
+    )
+    remedies = [_weaker(strengths, factor) for factor in (0.01, 1e-4)]
+    return Suspicion("penalty_too_high", message, remedies, measure="train_loss")
+
+
+def _weaker(strengths: dict[str, float], factor: float) -> Remedy:
+    changes = {path: float(f"{min(value, 1) * factor:.2g}") for path, value in strengths.items()}
+    return Remedy(", ".join(f"{PENALTIES[path]} {number(value)}" for path, value in changes.items()), changes)
+
+
+def overfitting(case: Case) -> Suspicion | None:
+    if not case.validated or case.diverged or not case.had_time:
+        return None
+    training, validation = case.level("train_loss"), case.level("validation_loss")
+    curve = case.log.metrics["validation_loss"]
+    best = int(np.argmin(curve))
+    step, margin = int(case.log.steps[best]), RISE * case.baseline
+    if validation < max(1.5 * training, training + margin) or training > 0.9 * case.baseline:
+        return None
+    rose = (
+        validation > max(curve[best] + margin, 1.25 * curve[best]) and training < case.log.metrics["train_loss"][best]
+    )
+    if not rose and validation < training + 2 * margin:
+        return None
+    message = f"The training loss is {number(training)}, but the validation loss is {number(validation)}"
+    message += f", up from {number(curve[best])} at update {step:,}." if rose else "."
+    message += f" The model has {case.learner.size:,} weights for {case.learner.rows:,} training examples."
+    l2 = case.setting("penalty.l2")
+    remedies = [Remedy(f"L2 {number(more)}", {"penalty.l2": more}) for more in (0.01, 0.1, 0.001) if more > 2 * l2]
+    if rose and step > 0:
+        remedies.insert(1, Remedy(f"stop at {step:,}", {"stop.steps": step}))
+    return Suspicion("overfitting", message, remedies, proven=bool(rose), measure="validation_loss")
+
+
+def underfitting(case: Case) -> Suspicion | None:
+    loss = case.level("train_loss")
+    if case.diverged or case.reason == "target_loss" or not case.had_time or loss < 1.5 * POOR * case.baseline:
+        return None
+    if case.lowest is not None:
+        levelled = case.last - case.lowest < POOR * case.last
+    else:
+        levelled = case.last > 0.85 * case.level("value", case.steps // 2)
+    hidden = case.spec.model.hidden
+    if not levelled or (len(hidden) > 1 and min(hidden) >= ROOMY and case.spec.model.activation != "linear"):
+        return None
+    best = f"The exact optimum of this model is {number(case.lowest)}" if case.lowest is not None else ""
+    message = (
+        f"{best or f'The training loss has levelled off at {number(loss)}'}, where ignoring the inputs gives "
+        f"{number(case.baseline)}. The model is too simple for the data."
+    )
+    return Suspicion("underfitting", message, _roomier(case), exact=bool(best), measure="train_loss")
+
+
+def _roomier(case: Case) -> list[Remedy]:
+    model = case.spec.model
+    hidden = [max(ROOMY, units) for units in (model.hidden if len(model.hidden) > 1 else [*model.hidden, 0, 0][:2])]
+    bends = model.hidden and isinstance(model.activation, str) and model.activation not in ("linear", "sign")
+    changes = {"model.hidden": hidden, "model.weights": None, "model.bias": True}
+    changes |= {} if bends else {"model.activation": "tanh", "model.init": "xavier", "model.init_scale": 1}
+    larger = Remedy(f"hidden layers {'-'.join(map(str, hidden[:4]))}{'…' if hidden[4:] else ''}", changes)
+    # A single layer's rate, batch and number of updates seldom suit a network.
+    suited = {RATE: 0.1, "batch_size": 16, "data.scale": "standardize", "stop.epochs": None}
+    suited |= {"stop.steps": max(4000, case.learner.last_step)}
+    suited |= {} if case.learner.data.table.classes else {"data.scale_target": "standardize"}
+    retuned = Remedy(f"{larger.title}, retuned", changes | suited)
+    return [larger, retuned] if model.hidden else [retuned]
