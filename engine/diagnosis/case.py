@@ -12,6 +12,7 @@ from engine.diagnosis.suspicion import RATE, Measure
 from engine.geometry.curvature import GLANCE, top_of_spectrum
 from engine.geometry.objective import Objective
 from engine.geometry.quadratic import Quadratic
+from engine.learners.descent import DIVERGED_AT
 from engine.network.passes import Examples
 from engine.recording import Recording
 
@@ -46,18 +47,22 @@ class Case:
         self.batch = self.learner.rows if batch == "full" else min(int(batch), self.learner.rows)
         self.validated = "validation_loss" in self.log.metrics
 
-    def setting(self, path: str) -> Any:
-        """The value of a dotted field during the last update, edits included."""
+    def settings(self, path: str) -> list[Any]:
+        """Each value that a dotted field had, up to the last update. None if this kind of spec lacks the field."""
         value: Any = self.spec
         for name in path.split("."):
             value = getattr(value, name, None)
-        edits = sorted(self.spec.edits, key=lambda edit: edit.step)
-        return [value, *(edit.set[path] for edit in edits if path in edit.set and edit.step <= self.last_update)][-1]
+        edits = sorted((edit for edit in self.spec.edits if path in edit.set), key=lambda edit: edit.step)
+        return list(({0: value} | {e.step: e.set[path] for e in edits if e.step <= self.last_update}).values())
+
+    def setting(self, path: str) -> Any:
+        return self.settings(path)[-1]
 
     @property
     def last_update(self) -> int:
         """The step that it set out from. An update that overflowed is not counted among a diverged run's steps."""
-        return self.steps if self.diverged and self.values[-1] <= 1e12 * self.first else max(0, self.steps - 1)
+        overflowed = self.diverged and abs(self.values[-1]) <= DIVERGED_AT * max(1, abs(self.first))
+        return self.steps if overflowed else max(0, self.steps - 1)
 
     def level(self, measure: Measure, step: int | None = None) -> float:
         """Where the run stood at its end, or at the first frame from this step on."""

@@ -1,14 +1,15 @@
 """From suspicions to findings: try the remedies in turn, and report what is proven or has been cured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
+from itertools import zip_longest
 
 import numpy as np
 
 from engine.diagnosis import fit, step_size, units
 from engine.diagnosis.case import POOR, Case
 from engine.diagnosis.suspicion import Remedy, Suspicion
-from engine.diagnosis.trials import Trial, Trials
+from engine.diagnosis.trials import KEPT, Trial, Trials
 from engine.recording import Recording
 from engine.spec.run import RunSpec
 
@@ -27,13 +28,13 @@ class Finding:
 
 @np.errstate(all="ignore")
 def diagnose(recording: Recording) -> list[Finding]:
-    """Causes in the model and its start come before those in the rate, which they often explain."""
+    """Causes come before those that they often explain: a high rate saturates units, and then any rate is too low."""
     case = Case(recording)
     trials = Trials(case)
     raised = [
+        step_size.rate_too_high(case),
         *units.unit_suspicions(case),
         fit.penalty_too_high(case),
-        step_size.rate_too_high(case),
         step_size.ill_conditioned(case),
         step_size.rate_too_low(case),
         fit.overfitting(case),
@@ -43,33 +44,37 @@ def diagnose(recording: Recording) -> list[Finding]:
     found = [(each, cure) for each, cure in zip(suspicions, cures, strict=True) if cure or each.proven]
     # A model is too simple only if nothing else holds it back.
     if not found and (simple := fit.underfitting(case)):
-        found = [(simple, cure) for cure in _cures(trials, [simple]) if cure and _holds_out(trials, cure)]
+        found = [(simple, cure) for cure in _cures(trials, [simple]) if cure and _is_the_model(trials, cure)]
     return [_finding(trials, suspicion, cure) for suspicion, cure in found]
 
 
 def _cures(trials: Trials, suspicions: list[Suspicion]) -> list[Trial | None]:
     """The best remedy for each. They take turns, so that each gets its likeliest tried before the budget runs out."""
     cures: list[Trial | None] = [None] * len(suspicions)
+    for remedies in zip_longest(*(suspicion.remedies for suspicion in suspicions)):
+        for index, (suspicion, remedy) in enumerate(zip(suspicions, remedies, strict=True)):
+            best = cures[index]
+            if not remedy or (best and _is_enough(trials.case, best, suspicion)):
+                continue
+            trial = trials.run(remedy)
+            better = trial and (not best or trial.level(suspicion.measure) < best.level(suspicion.measure))
+            if trial and better and trials.helps(trial, suspicion):
+                cures[index] = trial
+    return [cure or _joint_cure(trials, each, suspicions) for each, cure in zip(suspicions, cures, strict=True)]
 
-    def attempt(index: int, remedy: Remedy) -> None:
-        suspicion, best = suspicions[index], cures[index]
-        if best and _is_enough(trials.case, best, suspicion):
-            return
-        trial = trials.run(remedy)
-        better = trial and (not best or trial.level(suspicion.measure) < 0.9 * best.level(suspicion.measure))
-        if trial and better and trials.helps(trial, suspicion):
-            cures[index] = replace(trial, remedy=remedy)
 
-    for turn in range(max((len(each.remedies) for each in suspicions), default=0)):
-        for index, suspicion in enumerate(suspicions):
-            if turn < len(suspicion.remedies):
-                attempt(index, suspicion.remedies[turn])
-    # Two causes at once can defeat the remedy for either.
-    for index, suspicion in enumerate(suspicions):
-        for other in suspicions:
-            if suspicion.proven and not cures[index] and other is not suspicion and other.remedies:
-                attempt(index, reduce(Remedy.plus, [*suspicion.remedies[:1], other.remedies[0]]))
-    return cures
+def _joint_cure(trials: Trials, suspicion: Suspicion, suspicions: list[Suspicion]) -> Trial | None:
+    """One cause can hide another. A remedy then counts if the others' remedies do clearly better with it than without."""
+    others = [other for other in suspicions if other is not suspicion and other.remedies]
+    if not suspicion.remedies or not others:
+        return None
+    theirs = reduce(Remedy.plus, (other.remedies[0] for other in others))
+    joint = trials.run(suspicion.remedies[0].plus(theirs))
+    if not joint or not trials.helps(joint, suspicion):
+        return None
+    without, measure = trials.run(theirs), suspicion.measure
+    needed = without and without.level(measure) - joint.level(measure) > 2 * POOR * trials.case.baseline
+    return joint if needed or suspicion.proven else None
 
 
 def _is_enough(case: Case, trial: Trial, suspicion: Suspicion) -> bool:
@@ -80,13 +85,17 @@ def _is_enough(case: Case, trial: Trial, suspicion: Suspicion) -> bool:
     return trial.level(suspicion.measure) < POOR * case.baseline
 
 
-def _holds_out(trials: Trials, cure: Trial) -> bool:
-    """Without validation rows, a larger model may only have learned the noise. So try it with some rows held out."""
+def _is_the_model(trials: Trials, cure: Trial) -> bool:
+    """A larger model may have won by its other settings, or by learning the noise. Rule both out."""
     case = trials.case
+    settings = {path: new for path, new in cure.remedy.changes.items() if not path.startswith("model.")}
+    control = trials.run(Remedy("same model", settings)) if settings else None
+    if control and control.level("train_loss") < KEPT * max(case.level("train_loss"), cure.level("train_loss")):
+        return False
     if case.validated:
         return True
     if case.learner.rows < FEWEST_TO_HOLD_OUT:
-        return case.stuck or case.level("train_loss") > 0.7 * case.baseline
+        return case.level("train_loss") > 0.7 * case.baseline
     split = Remedy("held out", {"data.split": [0.6, 0.4, 0]})
     larger, original = trials.run(cure.remedy.plus(split)), trials.run(split)
     if not larger or not original:
@@ -97,6 +106,5 @@ def _holds_out(trials: Trials, cure: Trial) -> bool:
 def _finding(trials: Trials, suspicion: Suspicion, cure: Trial | None) -> Finding:
     if not cure:
         return Finding(suspicion.code, suspicion.message, bool(suspicion.exact), None, None, None)
-    title = cure.remedy.title
-    fix = cure.spec.model_copy(update={"title": title})
+    fix, title = cure.spec, cure.remedy.title
     return Finding(suspicion.code, suspicion.message, bool(suspicion.exact), fix, title, trials.result(cure, suspicion))

@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from engine.diagnosis.case import POOR, Case
+from engine.diagnosis.case import FEWEST_STEPS, POOR, Case
 from engine.diagnosis.suspicion import RATE, Remedy, Suspicion, number
 
 PENALTIES = {"penalty.l2": "L2", "penalty.l1": "L1", "penalty.elimination": "weight elimination"}
 RISE = 0.15  # of the baseline: the least rise, or gap, of the validation loss that counts
+AMPLE = 10  # training rows for each weight, with which a gap is the luck of the split
 ROOMY = 16  # units in a layer that suffice for data of teaching size
 
 
 def penalty_too_high(case: Case) -> Suspicion | None:
     strengths = {path: strength for path in PENALTIES if (strength := case.setting(path))}
     loss = case.level("train_loss")
+    remedies = [_weaker(strengths, factor) for factor in (0.01, 1e-4)]
+    if case.diverged and (l2 := strengths.get("penalty.l2", 0)) * case.rate >= 2:
+        message = f"The penalty L2 = {number(l2)} alone adds so much curvature that rates above 2/L2 = {number(2 / l2)} overshoot."
+        return Suspicion("penalty_too_high", message, remedies, measure="train_loss")
     if not strengths or not case.had_time or case.diverged or loss < POOR * case.baseline:
         return None
     # Where the penalty is what holds the weights back, its pull about cancels that of the data.
@@ -25,10 +30,9 @@ def penalty_too_high(case: Case) -> Suspicion | None:
     named = " and ".join(f"{PENALTIES[path]} = {number(value)}" for path, value in strengths.items())
     size = np.sqrt(np.sum(w**2) / model.penalised.sum())
     message = (
-        f"The penalty {named} holds the weights at a typical size of {number(size, 2)}. The training loss stays at "
+        f"Under the penalty {named} the weights end at a typical size of {number(size, 2)}. The training loss is "
         f"{number(loss)}, where ignoring the inputs gives {number(case.baseline)}."
     )
-    remedies = [_weaker(strengths, factor) for factor in (0.01, 1e-4)]
     return Suspicion("penalty_too_high", message, remedies, measure="train_loss")
 
 
@@ -38,13 +42,15 @@ def _weaker(strengths: dict[str, float], factor: float) -> Remedy:
 
 
 def overfitting(case: Case) -> Suspicion | None:
-    if not case.validated or case.diverged or not case.had_time:
+    if not case.validated or case.diverged or not case.had_time or case.learner.rows > AMPLE * case.learner.size:
         return None
     training, validation = case.level("train_loss"), case.level("validation_loss")
     curve = case.log.metrics["validation_loss"]
     best = int(np.argmin(curve))
     step, margin = int(case.log.steps[best]), RISE * case.baseline
     if validation < max(1.5 * training, training + margin) or training > 0.9 * case.baseline:
+        return None
+    if _classifies_as_well(case):
         return None
     rose = (
         validation > max(curve[best] + margin, 1.25 * curve[best]) and training < case.log.metrics["train_loss"][best]
@@ -55,10 +61,17 @@ def overfitting(case: Case) -> Suspicion | None:
     message += f", up from {number(curve[best])} at update {step:,}." if rose else "."
     message += f" The model has {case.learner.size:,} weights for {case.learner.rows:,} training examples."
     l2 = case.setting("penalty.l2")
-    remedies = [Remedy(f"L2 {number(more)}", {"penalty.l2": more}) for more in (0.01, 0.1, 0.001) if more > 2 * l2]
-    if rose and step > 0:
+    remedies = [Remedy(f"L2 {number(more)}", {"penalty.l2": more}) for more in (0.01, 0.1, 1, 0.001) if more > 2 * l2]
+    if rose and step >= FEWEST_STEPS:
         remedies.insert(1, Remedy(f"stop at {step:,}", {"stop.steps": step}))
     return Suspicion("overfitting", message, remedies, proven=bool(rose), measure="validation_loss")
+
+
+def _classifies_as_well(case: Case) -> bool:
+    """One confident mistake among a few validation rows can double their cross-entropy, and is no overfitting."""
+    last = case.log.metrics_at(-1)
+    rows = len(case.learner.data.validation_rows)
+    return "train_accuracy" in last and last["train_accuracy"] - last["validation_accuracy"] < 0.03 + 2 / rows
 
 
 def underfitting(case: Case) -> Suspicion | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.diagnosis.case import CLOSED_FORM_WORK, Case
+from engine.diagnosis.case import CLOSED_FORM_WORK, POOR, Case
 from engine.diagnosis.suspicion import RATE, Remedy, Suspicion, at_rate, number, updates
 
 FAR_BELOW = 8  # times below the limit, a rate may be too low
@@ -35,10 +35,10 @@ def _standing(case: Case, where: str) -> str:
     return "an estimate for small batches" if case.quadratic else f"an estimate from the curvature {where}"
 
 
-def _jumps(case: Case) -> float:
-    """The largest rise of the loss above its lowest so far, as a share of what there is to gain."""
-    gain = case.last - case.lowest if case.lowest is not None else case.baseline
-    return float(np.max(case.values - np.minimum.accumulate(case.values)) / gain)
+def _jumps(case: Case) -> bool:
+    """Whether the loss rose by more than the jitter of small batches, and ended higher than that explains."""
+    rise = np.max(case.values - np.minimum.accumulate(case.values))
+    return bool(min(rise, 2 * (case.last - (case.lowest or 0))) > POOR * case.baseline)
 
 
 def _course(case: Case) -> str:
@@ -52,16 +52,16 @@ def _course(case: Case) -> str:
 
 
 def rate_too_high(case: Case) -> Suspicion | None:
-    rate = case.rate
     if not case.short_of_goal and not _is_exact(case):
         return None
+    rate = max(case.settings(RATE)) if case.short_of_goal else case.rate  # The harm can outlast an edit.
     limit, where = limit_at(case, case.first_sharpness), "at the start"
     if not case.diverged and not rate >= limit.rate:
         limit, where = limit_at(case, case.last_sharpness), "at the end"
     above = rate >= limit.rate
     certain = above and _is_exact(case)
     swings = _is_exact(case) and rate > 0.9 * limit.rate
-    if not (certain or case.diverged or (case.short_of_goal and (above or swings or _jumps(case) > 0.1))):
+    if not (certain or case.diverged or (case.short_of_goal and (above or swings or _jumps(case)))):
         return None
     if above:
         relation = "at" if number(rate) == number(limit.rate) else "above"
@@ -77,6 +77,9 @@ def rate_too_high(case: Case) -> Suspicion | None:
     safe = np.fmin(rate / 2, limit_at(case, case.first_sharpness).rate / 2)
     rungs = (1,) if certain else (1 / 4, 1 / 20, 1, 1 / 200)
     remedies = [at_rate(safe * rung) for rung in rungs]
+    # Saturated or kinked units hide the curvature, but the size of the inputs still says what is safe.
+    if not case.quadratic and (modest := 0.5 / (1 + np.mean(np.sum(case.sample.inputs**2, axis=1)))) < safe / 200:
+        remedies.insert(1, at_rate(modest))
     return Suspicion("rate_too_high", message, remedies, exact=certain or swings, proven=certain or case.diverged)
 
 
@@ -86,7 +89,9 @@ def rate_too_low(case: Case) -> Suspicion | None:
     limit = limit_at(case, case.last_sharpness)
     if case.rate * FAR_BELOW > limit.rate:
         return None
-    course = f"In {updates(case.steps)} the loss went only from {number(case.first)} to {number(case.values[-1])}."
+    first, last = number(case.first), number(case.values[-1])
+    change = f"stayed at {last}" if first == last else f"went only from {first} to {last}"
+    course = f"In {updates(case.steps)} the loss {change}."
     if case.rate == 0:
         message = f"The rate is 0, so nothing moves. The loss is {number(case.values[-1])}."
     elif np.isnan(limit.rate):
@@ -117,7 +122,7 @@ def ill_conditioned(case: Case) -> Suspicion | None:
         f"plain descent needs about {number(np.log(10) * ratio / 2, 2)} updates to come ten times closer."
     )
     remedies = [_rescaled(case, scale) for scale in ("standardize", "whiten") if scale != case.spec.data.scale]
-    return Suspicion("ill_conditioned", message, remedies, exact=True)
+    return Suspicion("ill_conditioned", message, remedies, exact=True, proven=ratio > case.learner.last_step)
 
 
 def _uneven_inputs(case: Case) -> Suspicion | None:

@@ -13,6 +13,8 @@ class Remedy(NamedTuple):
 
     def plus(self, other: "Remedy") -> "Remedy":
         """Both at once. Where they disagree, this one counts."""
+        if other.changes.keys() <= self.changes.keys():
+            return self
         return Remedy(f"{self.title}, {other.title}", other.changes | self.changes)
 
 
@@ -34,7 +36,7 @@ def at_rate(rate: float) -> Remedy:
 def number(value: float, digits: int = 3) -> str:
     """As people write it: 0.21, 1,500 or 3e-7."""
     rounded = float(f"{value:.{digits}g}")
-    if 1000 <= abs(rounded) < 1e6:
+    if 100 <= abs(rounded) < 1e6:
         return f"{rounded:,.0f}"
     return f"{rounded:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 

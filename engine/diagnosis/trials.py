@@ -7,13 +7,14 @@ import numpy as np
 from pydantic import ValidationError
 
 from engine.arrays import Arrays, Integers
-from engine.diagnosis.case import POOR, TAIL, Case, column, level
+from engine.diagnosis.case import FEWEST_STEPS, POOR, TAIL, Case, column, level
 from engine.diagnosis.suspicion import Measure, Remedy, Suspicion, number, updates
 from engine.errors import InputError
 from engine.experiment import prepare
+from engine.recording import record
 from engine.spec.run import RunSpec, with_changes
 
-# Nanoseconds of effort for all the trials of one diagnosis. A run that took long may have more, up to the second.
+# Nanoseconds of effort for all the trials of one diagnosis. A long or large run gets more, up to the second number.
 USUAL_BUDGET, LARGEST_BUDGET = 170e6, 2e9
 FEWEST_TRIALS = 5  # that the budget must suffice for
 TAIL_FRAMES = 7
@@ -27,7 +28,7 @@ class Trial:
     spec: RunSpec
     steps: Integers
     metrics: Arrays
-    whole: bool  # or cut short by the budget
+    whole: bool  # or cut short
 
     def level(self, measure: Measure) -> float:
         return level(self.steps, column(self.metrics, measure))
@@ -39,12 +40,14 @@ class Trial:
 class Trials:
     def __init__(self, case: Case) -> None:
         self.case, learner = case, case.learner
-        self.left = float(np.clip(0.2 * learner.last_step * learner.step_effort, USUAL_BUDGET, LARGEST_BUDGET))
-        self.each = self.left / FEWEST_TRIALS
         table, given = case.recording.experiment.table, len(case.setting("model.weights") or [])
         cells = max(table.x.size, learner.rows * learner.model.inputs) + table.y.size
         copied = given + (table.x.size + 5 * len(table.y) if case.setting("data.source") == "inline" else 0)
         self.preparing = 1e6 + 15 * cells + 300 * len(table.y) + 100 * copied + 30 * learner.size
+        shortest = self.preparing + 4 * learner.observe_effort + FEWEST_STEPS * learner.step_effort
+        wanted = max(0.2 * case.steps * learner.step_effort, FEWEST_TRIALS * shortest)
+        self.left = float(np.clip(wanted, USUAL_BUDGET, LARGEST_BUDGET))
+        self.each = self.left / FEWEST_TRIALS
         self.done: dict[str, Trial | None] = {}
 
     def run(self, remedy: Remedy) -> Trial | None:
@@ -64,17 +67,25 @@ class Trials:
         allowed = min(self.each, self.left)
         frames = int(np.clip(allowed / 4 / learner.observe_effort, 1, TAIL_FRAMES))
         last = min(learner.last_step, int((allowed - frames * learner.observe_effort) / learner.step_effort))
+        if not self.case.ended and "stop.steps" not in remedy.changes:  # No head start on an unfinished original.
+            last = min(last, self.case.steps)
         if last < 1:
             return None
         self.left -= last * learner.step_effort + frames * learner.observe_effort
+        whole, stop = last == learner.last_step, experiment.spec.stop
+        if stop.target_loss is not None or stop.min_gradient:  # Only a watched run finds out where these end it.
+            self.left -= allowed
+            watched = record(experiment, allowed)
+            if watched.state.stop_reason and 0 < watched.last_step <= last:
+                last, frames, whole = watched.last_step, 1, True
         marks = np.unique(np.linspace(last, (1 - TAIL) * last, frames).round().astype(np.int64).clip(1))
         journey = learner.travel(learner.start(), marks)
-        metrics = learner.observe(journey.steps, journey.path)
+        # Another loss has other units, so its weights are judged by the original's.
+        metrics = (self.case.learner if "loss" in remedy.changes else learner).observe(journey.steps, journey.path)
         verdicts = learner.verdicts(journey.steps, journey.path, metrics)
         if not np.isfinite(list(metrics.values())).all() or verdicts["diverged"].any():
             return None
-        whole = last == learner.last_step or journey.reason is not None
-        return Trial(remedy, experiment.spec, journey.steps, metrics, whole)
+        return Trial(remedy, experiment.spec, journey.steps, metrics, whole or journey.reason is not None)
 
     def _changes(self, remedy: Remedy) -> dict[str, Any]:
         """An edit in mid-run would undo the remedy if it set the same field, so those parts of the edits go."""
@@ -117,6 +128,7 @@ class Trials:
     def result(self, trial: Trial, suspicion: Suspicion) -> str:
         case, measure, step = self.case, suspicion.measure, self._rival_step(trial, suspicion)
         name = "loss plus penalty" if measure == "value" and np.any(trial.metrics.get("penalty")) else NAMES[measure]
+        name = "squared error" if "loss" in trial.remedy.changes else name
         reached = f"{'In' if trial.whole else 'In its first'} {updates(int(trial.steps[-1]))} the {name} reaches"
         reached += f" {number(trial.final(measure))}"
         if case.diverged:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.diagnosis.case import Case
+from engine.diagnosis.case import FEWEST_STEPS, Case
 from engine.diagnosis.suspicion import Remedy, Suspicion, at_rate, number
 from engine.network.activations import RECTIFYING, SATURATING, Activation
 from engine.network.layout import parameters, rows_of
@@ -43,7 +43,7 @@ class Units:
 
 def unit_suspicions(case: Case) -> list[Suspicion | None]:
     copies = symmetric_start(case)
-    if not case.short_of_goal or not case.had_time or case.diverged:
+    if not case.short_of_goal or case.diverged or not (case.had_time or case.steps >= FEWEST_STEPS):
         return [copies]
     first, last = Units.at(case, case.start), Units.at(case, case.end)
     if copies and not case.start.any():  # With all weights at zero, no unit is on and no signal passes.
@@ -112,8 +112,10 @@ def saturated(case: Case, first: Units, last: Units) -> Suspicion | None:
         remedies.insert(int(np.mean(case.sample.inputs**2) < 100), standardized.plus(smaller))
     if Activation.sign in _activations(case):
         remedies.insert(0, _swapped(case, {Activation.sign}, "tanh"))
-    if depth == len(case.spec.model.hidden) and case.learner.data.table.classes:
-        remedies.insert(0, Remedy("cross-entropy", {"loss": "cross_entropy", "model.output": None}))
+    if from_start and Activation.sigmoid in _activations(case):
+        remedies.insert(1, smaller.plus(_swapped(case, {Activation.sigmoid}, "tanh")))
+    if depth == len(case.spec.model.hidden) and case.learner.data.table.classes and case.spec.model.output != "tanh":
+        remedies.insert(0, Remedy("cross-entropy", {"loss": "cross_entropy"}))
     return Suspicion("saturated", message, remedies, proven=case.stuck and last.flat[depth] >= NEARLY_ALL)
 
 
@@ -129,7 +131,9 @@ def dead_units(case: Case, first: Units, last: Units) -> Suspicion | None:
     fresh, calmer = _fresh_start(case, "fresh start"), at_rate(min(case.rate / 5, USUAL_RATE))
     remedies = [fresh, fresh.plus(calmer)] if first.dead[depth] >= MANY_DEAD else [calmer]
     remedies += [_swapped(case, RECTIFYING, "leaky_relu"), _swapped(case, RECTIFYING, "tanh").plus(fresh)]
-    proven = bool(last.dead[depth] >= (0.5 if case.stuck else NEARLY_ALL) and case.last > 0.3 * case.baseline)
+    proven = case.had_time and bool(
+        last.dead[depth] >= (0.5 if case.stuck else NEARLY_ALL) and case.last > 0.3 * case.baseline
+    )
     return Suspicion("dead_units", message, remedies, exact=rows == case.learner.rows, proven=proven)
 
 
