@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import httpx
 import numpy as np
 
 from benchmarks.report import post_run, seconds, show
@@ -18,7 +19,7 @@ from engine.experiment import prepare
 from engine.geometry.curvature import spectrum
 from engine.network.layout import parameters
 from engine.recording import Recording, record
-from engine.spec.run import RunSpec
+from engine.spec.run import parse_spec
 
 Fields = dict[str, Any]  # dotted
 Random = np.random.Generator
@@ -38,6 +39,24 @@ NETWORKS = {
     "penguins": ([8, 6], 0.1, 1500),
     "digits": ([24], 0.1, 1500),
 }
+OTHER_RATES = {
+    **dict.fromkeys(["momentum", "nesterov", "adam", "adamw", "rprop"], 0.01),
+    **dict.fromkeys(["adagrad", "gains", "bold_driver", "line_search", "conjugate_gradient"], 0.1),
+    "rmsprop": 0.005,
+}
+FULL_BATCH = ("rprop", "gains", "bold_driver", "line_search", "conjugate_gradient")
+FIXED_RATE = ("momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
+LARGEST_PRESETS: dict[str, Fields] = {
+    "digits": {"data.name": "digits", "model.hidden": [32], RATE: 0.2, "batch_size": 32},
+    "spiral": {"data.name": "spiral", "model.hidden": [12, 12], RATE: 0.1, "batch_size": 20, "stop.steps": 10000},
+    "six layers": {"data.name": "circle", "model.hidden": [8] * 6, RATE: 0.03, "batch_size": 20},
+}
+FAULTS: list[Fields] = [
+    {RATE: 30},
+    {RATE: 1e-5},
+    {"model.init_scale": 100},
+    {"model.init": "zeros", "penalty.l2": 1, RATE: 1e-5},
+]
 CURVED = ("circle", "xor", "wave", "vee")
 
 
@@ -59,7 +78,7 @@ def nested(fields: Fields) -> Fields:
 
 
 def trained(fields: Fields) -> Recording:
-    return record(prepare(RunSpec.model_validate(nested(fields))), 1e12)
+    return record(prepare(parse_spec(nested(fields))), 1e12)
 
 
 def network(random: Random, *names: str) -> Fields:
@@ -97,7 +116,7 @@ def started(fields: Fields, change: Callable[[Any, Any], None]) -> Fields:
     """With the drawn weights and biases of the first layer changed in place."""
     start = trained(fields | {"stop.steps": 0})
     weights = start.weights_at(0).copy()
-    change(*parameters(start.learner.model.layers[0], weights))
+    change(*parameters(start.network.model.layers[0], weights))
     return fields | {"model.weights": weights.tolist()}
 
 
@@ -128,6 +147,30 @@ def deep(random: Random, layers: int) -> Fields:
     return network(random, "circle", "xor", "moons", "iris") | {"model.hidden": [8] * layers, RATE: 0.03}
 
 
+def optimized(random: Random, *names: str) -> Fields:
+    """A network under another optimizer, at a rate that suits it."""
+    name = pick(random, *(names or OTHER_RATES))
+    fields = network(random, "circle", "xor", "moons", "gaussians", "plane", "penguins")
+    fields |= {"optimizer.name": name, RATE: OTHER_RATES[name] * between(random, 0.7, 1.3)}
+    return fields | ({"batch_size": "full", "stop.steps": 300} if name in FULL_BATCH else {})
+
+
+def surface(random: Random, share: float = 0.4, ratio: float = 4, **more: Any) -> Fields:
+    """A bowl whose bottom lies below zero, at this share of plain descent's stability limit."""
+    a, depth = between(random, 0.2, 5), between(random, 0.1, 100)
+    expression = f"{a}*(x - 1)^2 + {a * ratio}*y^2 - {depth}"
+    start = [-between(random, 1, 4), between(random, 0.5, 2)]
+    return {"kind": "function", "expression": expression, "start": start, RATE: share / (a * ratio), **more}
+
+
+def preset(random: Random, name: str, rate: float, **more: Any) -> Fields:
+    return {"kind": "function", "preset": name, RATE: rate * between(random, 0.8, 1.2), **more}
+
+
+def with_momentum(fields: Fields) -> Fields:
+    return fields | {"optimizer.name": "momentum", "optimizer.momentum": 0.8}
+
+
 RECIPES: dict[str, list[Callable[[Random], Fields]]] = {
     "healthy": [
         network,
@@ -142,26 +185,40 @@ RECIPES: dict[str, list[Callable[[Random], Fields]]] = {
         lambda r: network(r) | {RATE: "auto"},
         lambda r: neuron(r) | {RATE: "auto", "batch_size": pick(r, 1, 4)},
         lambda r: neuron(r, noise=between(r, 0.7, 2), points=pick(r, 20, 100)),
+        optimized,
+        optimized,
+        lambda r: optimized(r, *FIXED_RATE) | {"optimizer.schedule": {"name": pick(r, "cosine", "step"), "warmup": 50}},
+        lambda r: with_momentum(neuron(r, between(r, 1.05, 1.5))),
+        lambda r: neuron(r) | {"optimizer.name": pick(r, "newton", "perturb_weight", "perturb_all"), RATE: "auto"},
+        lambda r: surface(r, noise=pick(r, 0, 0.1)),
+        lambda r: preset(r, *pick(r, ("himmelblau", 0.01), ("bumpy", 0.05), ("saddle", 0.1), ("bowl", 0.1))),
     ],
     "rate_too_high": [
         lambda r: neuron(r, between(r, 1.02, 5)),
         lambda r: neuron(r, between(r, 1.5, 5)) | {"batch_size": pick(r, 1, 4)},
         lambda r: scaled(network(r, *CURVED, "moons", "plane"), between(r, 100, 500)),
+        lambda r: scaled(optimized(r, *FIXED_RATE), between(r, 500, 5000)),
+        lambda r: with_momentum(pick(r, neuron, surface)(r, between(r, 1.85, 5))),
+        lambda r: preset(r, pick(r, "rosenbrock", "himmelblau", "ravine"), 0.2),
     ],
     "rate_too_low": [
         lambda r: neuron(r, between(r, 1e-6, 3e-4)),
         lambda r: scaled(network(r), between(r, 1e-5, 1e-3)),
         lambda r: scaled(layer(r), between(r, 1e-5, 1e-3)),
+        lambda r: scaled(optimized(r, *FIXED_RATE), between(r, 1e-5, 1e-3)),
+        lambda r: surface(r, between(r, 1e-6, 1e-3)) | {"optimizer.name": pick(r, "sgd", "adam", "rmsprop")},
     ],
     "penalty_too_high": [
         lambda r: network(r) | {"penalty.l2": between(r, 0.5, 3)},
         lambda r: pick(r, network, layer)(r) | {"penalty.l1": between(r, 0.3, 1)},
         lambda r: neuron(r) | {"penalty.l2": between(r, 5, 20), RATE: 0.02},
+        lambda r: optimized(r, "adamw") | {"optimizer.weight_decay": between(r, 5, 20)},
     ],
     "ill_conditioned": [
         lambda r: neuron(r, spread=between(r, 50, 1000), noise=0.1, points=50),
         lambda r: neuron(r, offset=between(r, 30, 300), noise=0.1, points=50),
         uneven,
+        lambda r: surface(r, ratio=between(r, 500, 1e5)),
     ],
     "saturated": [
         lambda r: (
@@ -179,10 +236,12 @@ RECIPES: dict[str, list[Callable[[Random], Fields]]] = {
     "symmetric_start": [
         lambda r: pick(r, network, rectified)(r) | {"model.init": "zeros"},
         lambda r: constant(network(r), between(r, 0.05, 1)),
+        lambda r: optimized(r) | {"model.init": "zeros"},
     ],
     "vanishing_gradient": [
         lambda r: deep(r, pick(r, 5, 6, 8)) | {"model.activation": "sigmoid"},
         lambda r: deep(r, pick(r, 4, 6)) | {"model.init_scale": between(r, 0.01, 0.1)},
+        lambda r: preset(r, "plateau", 0.1, start=[-between(r, 2.5, 3), between(r, 1, 1.5)]),
     ],
     "overfitting": [
         memorising,
@@ -243,12 +302,20 @@ def show_accuracy(judged: list[Verdict]) -> None:
     show("False alarms", 100 * alarms, "%", at_most=5)
 
 
+def milliseconds(client: httpx.Client, spec: Fields) -> float:
+    """For the first request about a finished run, which also loads it from the store."""
+    path = f"/runs/{post_run(client, spec)['id']}/diagnosis"
+    return 1000 * seconds(lambda: client.get(path).raise_for_status())
+
+
 def main() -> None:
     show_accuracy(verdicts(REPORTED_SEEDS))
     with Server() as server, server.client() as client:
         times = []
         for _, fields in family(REPORTED_SEEDS[:4]):
-            path = f"/runs/{post_run(client, nested(fields))['id']}/diagnosis"
-            times.append(1000 * seconds(lambda path=path: client.get(path).raise_for_status()))  # type: ignore[misc]
-    for name, percentile in {"median": 50, "p95": 95, "slowest": 100}.items():
-        show(f"GET a diagnosis: {name}", float(np.percentile(times, percentile)), "ms", at_most=300)
+            times.append(milliseconds(client, nested(fields)))
+        for name, percentile in {"median": 50, "p95": 95, "slowest": 100}.items():
+            show(f"GET a diagnosis: {name}", float(np.percentile(times, percentile)), "ms", at_most=300)
+        for name, fields in LARGEST_PRESETS.items():
+            slowest = max(milliseconds(client, nested(fields | fault)) for fault in FAULTS)
+            show(f"GET a diagnosis, slowest fault: {name}", slowest, "ms", at_most=300)

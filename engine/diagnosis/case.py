@@ -1,30 +1,23 @@
 """The measurements that every check starts from: where the run ended, and how far that is from where it could be."""
 
-from dataclasses import replace
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Arrays, Floats, Integers
-from engine.data.input_space import MOST_SHOWN, evenly
 from engine.diagnosis.suspicion import RATE, Measure
-from engine.geometry.curvature import GLANCE, top_of_spectrum
-from engine.geometry.objective import Objective
-from engine.geometry.quadratic import Quadratic
-from engine.learners.descent import DIVERGED_AT
-from engine.network.passes import Examples
 from engine.recording import Recording
 
 TAIL = 0.1  # the last share of a run, whose median says where it ended
 POOR = 0.1  # of the baseline: a loss below this is good enough
+RAVINE = 20  # the least condition number that counts as one
 FEWEST_STEPS, PATIENT_STEPS = 10, 1000  # before a run that has ended, or one that has not, can be called slow
-SAMPLE_EFFORT = 1e6  # nanoseconds for a pass over the rows on which units and curvature are measured
-CLOSED_FORM_WORK = 3e8  # rows × weights²
 
 
 def column(metrics: Arrays, measure: Measure) -> Floats:
-    return metrics["train_loss"] + metrics.get("penalty", 0) if measure == "value" else metrics[measure]
+    return metrics["train_loss"] + metrics["penalty"] if measure == "value" else metrics[measure]
 
 
 def level(steps: Integers, values: Floats) -> float:
@@ -32,83 +25,97 @@ def level(steps: Integers, values: Floats) -> float:
     return float(np.median(values[steps >= (1 - TAIL) * steps[-1]]))
 
 
-class Case:
+class Goal(NamedTuple):
+    """The minimum that the run is heading for."""
+
+    value: float
+    curvatures: Floats  # the Hessian's positive eigenvalues there, largest first
+    way_left: float  # the distance to it, as a share of the whole way
+    exact: bool  # whether the surface is a quadratic, so that these curvatures hold everywhere
+
+    @property
+    def condition_number(self) -> float:
+        return float(self.curvatures[0] / self.curvatures[-1]) if len(self.curvatures) else 1.0
+
+
+class Case(ABC):
+    noun = "loss"
+
     def __init__(self, recording: Recording) -> None:
         self.recording, self.learner, self.log = recording, recording.learner, recording.log
-        self.spec, self.steps = recording.experiment.spec, recording.last_step
+        self.steps, self.reason = recording.last_step, recording.state.stop_reason
         self.values = column(self.log.metrics, "value")
         self.first, self.last = float(self.values[0]), level(self.log.steps, self.values)
         self.start, self.end = recording.weights_at(0), recording.weights_at(self.steps)
-        self.reason = recording.state.stop_reason
-        self.diverged = self.reason == "diverged"
-        self.ended = self.reason not in (None, "cancelled")
-        self.rate = float(self.setting(RATE))
-        batch = self.setting("batch_size")
-        self.batch = self.learner.rows if batch == "full" else min(int(batch), self.learner.rows)
+        self.diverged, self.ended = self.reason in ("diverged", "undefined"), self.reason not in (None, "cancelled")
+        # An update that overflowed is not counted among a run's steps.
+        overflowed = self.diverged and abs(self.values[-1]) <= self.learner.ceiling
+        self.last_update = self.steps if overflowed else max(0, self.steps - 1)  # the step that it set out from
+        self.rule = self.learner.phase_at(self.last_update).rule
+        self.rate, self.full_batch = float(self.setting(RATE)), self.rule.batch == self.learner.rows
         self.validated = "validation_loss" in self.log.metrics
+
+    @property
+    @abstractmethod
+    def baseline(self) -> float:
+        """How much there was to gain. It is the yardstick for what is poor, and for what counts as help."""
+
+    @property
+    @abstractmethod
+    def goal(self) -> Goal | None: ...
+
+    @property
+    @abstractmethod
+    def floor(self) -> float:
+        """What the value is measured from: the goal's, where that is known."""
+
+    @property
+    @abstractmethod
+    def preparing_effort(self) -> float:
+        """About how many nanoseconds it takes to validate and prepare a changed spec."""
+
+    @abstractmethod
+    def top_eigenvalue(self, weights: Floats) -> float: ...
 
     def settings(self, path: str) -> list[Any]:
         """Each value that a dotted field had, up to the last update. None if this kind of spec lacks the field."""
-        value: Any = self.spec
+        value: Any = self.learner.spec
         for name in path.split("."):
             value = getattr(value, name, None)
-        edits = sorted((edit for edit in self.spec.edits if path in edit.set), key=lambda edit: edit.step)
+        edits = sorted((edit for edit in self.learner.spec.edits if path in edit.set), key=lambda edit: edit.step)
         return list(({0: value} | {e.step: e.set[path] for e in edits if e.step <= self.last_update}).values())
 
     def setting(self, path: str) -> Any:
         return self.settings(path)[-1]
 
-    @property
-    def last_update(self) -> int:
-        """The step that it set out from. An update that overflowed is not counted among a diverged run's steps."""
-        overflowed = self.diverged and abs(self.values[-1]) <= DIVERGED_AT * max(1, abs(self.first))
-        return self.steps if overflowed else max(0, self.steps - 1)
+    def frame_from(self, step: int | None) -> int:
+        """The first frame from this step on, or else the last."""
+        return int(np.searchsorted(self.log.steps, self.steps if step is None else min(step, self.steps)))
 
     def level(self, measure: Measure, step: int | None = None) -> float:
-        """Where the run stood at its end, or at the first frame from this step on."""
-        count = len(self.values) if step is None else int(np.searchsorted(self.log.steps, step)) + 1
+        count = self.frame_from(step) + 1
         return level(self.log.steps[:count], column(self.log.metrics, measure)[:count])
 
-    @cached_property
-    def baseline(self) -> float:
-        """The loss of a model that ignores its inputs. It is the yardstick for what is poor, and what is a gain."""
-        targets = self.learner.data.training.targets
-        shares = targets.mean(axis=0)
-        if self.spec.loss == "cross_entropy":
-            shares = np.append(shares, 1 - shares) if len(shares) == 1 else shares
-            loss = -np.sum(shares[shares > 0] * np.log(shares[shares > 0]))
-        elif self.spec.loss == "hinge":
-            loss = self.spec.margin * (len(shares) - 1)
-        else:
-            loss = 0.5 * self.learner.data.loss_scale * targets.var(axis=0).sum()
-        return float(loss) if loss > 1e-20 * self.first else self.first
-
-    @cached_property
-    def quadratic(self) -> Quadratic | None:
-        """The closed form, if there is one and it is cheap."""
-        width = self.learner.model.inputs + 1
-        cheap = (self.learner.rows + width) * width * max(width, self.learner.model.outputs) <= CLOSED_FORM_WORK
-        return self.learner.objective_at(self.last_update).quadratic if cheap else None
-
-    @cached_property
-    def lowest(self) -> float | None:
-        """The value at the optimum, where that is known."""
-        if not self.quadratic:
-            return None
-        objective = self.learner.objective_at(self.last_update)
-        return float(objective.scale * objective.values(self.quadratic.optimum[None])[0])
+    @property
+    def quadratic(self) -> bool:
+        return self.goal is not None and self.goal.exact
 
     @cached_property
     def short_of_goal(self) -> bool:
         """Whether training left enough undone for a visitor to care."""
         if self.diverged or self.reason == "target_loss" or self.steps == 0:
             return self.diverged
-        if not self.quadratic or self.lowest is None:
-            return self.last > POOR * self.baseline
-        excess, optimum = self.last - self.lowest, self.quadratic.optimum
+        if not self.goal:
+            return self.last - self.floor > POOR * self.baseline
         # Along a ravine's floor the weights can be far off while the loss looks small.
-        far = self.quadratic.eigenvalues[-1] > 0 and np.linalg.norm(self.end - optimum) > POOR * np.linalg.norm(optimum)
-        return bool(excess > POOR * self.lowest and excess > (1e-12 if far else POOR / 2) * self.baseline)
+        far = self.goal.condition_number >= RAVINE and self.goal.way_left > POOR
+        share = POOR / 2 if not far else 1e-12 if self.goal.exact else POOR / 10
+        return self.last - self.floor > max(self.negligible, share * self.baseline)
+
+    @property
+    def negligible(self) -> float:
+        """An excess over the goal that nobody would notice."""
+        return 0.0
 
     @property
     def had_time(self) -> bool:
@@ -117,30 +124,12 @@ class Case:
         return gave_up or self.steps >= (FEWEST_STEPS if self.ended else PATIENT_STEPS)
 
     @property
-    def stuck(self) -> bool:
-        """Whether it did little better than ignoring the inputs."""
-        return self.had_time and self.short_of_goal and self.last > 0.7 * self.baseline
+    def usual_rate(self) -> float:
+        """One that often works with this optimizer, on inputs of about size 1."""
+        rates = {"factor": 0.05 * (1 - self.rule.tuning.momentum), "length": 0.01, "start": 1.0}
+        return 0.1 if self.learner.method.name == "adagrad" else rates[self.learner.optimizer.rate]
 
-    @cached_property
-    def sample(self) -> Examples:
-        """Evenly chosen training rows: all of them in a run of teaching size."""
-        count = int(np.clip(64 * SAMPLE_EFFORT / self.learner.model.update_effort(64), 8, MOST_SHOWN))
-        rows, training = evenly(np.arange(self.learner.rows), count), self.learner.data.training
-        return Examples(training.inputs[rows], training.targets[rows])
-
-    def sharpness(self, weights: Floats) -> float:
-        """λmax at these weights. Not a number where the surface does not curve upward."""
-        if self.quadratic:
-            top = self.quadratic.eigenvalues[0]
-        else:
-            objective: Objective = replace(self.learner.objective_at(self.last_update), examples=self.sample)
-            top = top_of_spectrum(objective, weights, 1, 10 * GLANCE).eigenvalues[0]
-        return float(top) if 0 < top < np.inf else np.nan
-
-    @cached_property
-    def first_sharpness(self) -> float:
-        return self.sharpness(self.start)
-
-    @cached_property
-    def last_sharpness(self) -> float:
-        return self.sharpness(self.end)
+    @property
+    def cautious_rate(self) -> float:
+        """One to fall back on when the curvature gives no hint."""
+        return self.usual_rate

@@ -1,5 +1,6 @@
 """From suspicions to findings: try the remedies in turn, and report what is proven or has been cured."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import zip_longest
@@ -8,10 +9,15 @@ import numpy as np
 
 from engine.diagnosis import fit, step_size, units
 from engine.diagnosis.case import POOR, Case
+from engine.diagnosis.conditioning import ill_conditioned
+from engine.diagnosis.judging import KEPT, helps, is_enough, result
+from engine.diagnosis.network_case import NetworkCase
+from engine.diagnosis.surface_case import SurfaceCase, plateau
 from engine.diagnosis.suspicion import Remedy, Suspicion
-from engine.diagnosis.trials import KEPT, Trial, Trials
+from engine.diagnosis.trials import Trial, Trials
+from engine.learners.on_function import FunctionDescent
 from engine.recording import Recording
-from engine.spec.run import RunSpec
+from engine.spec.run import NetworkSpec, RunSpec
 
 FEWEST_TO_HOLD_OUT = 15  # rows
 
@@ -28,24 +34,34 @@ class Finding:
 
 @np.errstate(all="ignore")
 def diagnose(recording: Recording) -> list[Finding]:
-    """Causes come before those that they often explain: a high rate saturates units, and then any rate is too low."""
-    case = Case(recording)
-    trials = Trials(case)
-    raised = [
-        step_size.rate_too_high(case),
-        *units.unit_suspicions(case),
-        fit.penalty_too_high(case),
-        step_size.ill_conditioned(case),
-        step_size.rate_too_low(case),
-        fit.overfitting(case),
-    ]
-    suspicions = [suspicion for suspicion in raised if suspicion]
+    case = _case(recording)
+    trials, suspicions = Trials(case), [suspicion for suspicion in _suspicions(case) if suspicion]
     cures = _cures(trials, suspicions)
     found = [(each, cure) for each, cure in zip(suspicions, cures, strict=True) if cure or each.proven]
     # A model is too simple only if nothing else holds it back.
-    if not found and (simple := fit.underfitting(case)):
+    if not found and isinstance(case, NetworkCase) and (simple := fit.underfitting(case)):
         found = [(simple, cure) for cure in _cures(trials, [simple]) if cure and _is_the_model(trials, cure)]
-    return [_finding(trials, suspicion, cure) for suspicion, cure in found]
+    return [_finding(case, suspicion, cure) for suspicion, cure in found]
+
+
+def _case(recording: Recording) -> Case:
+    if isinstance(learner := recording.learner, FunctionDescent):
+        return SurfaceCase(recording, learner)
+    assert isinstance(learner.spec, NetworkSpec)
+    return NetworkCase(recording, learner.spec)
+
+
+def _suspicions(case: Case) -> Iterator[Suspicion | None]:
+    """A cause comes before those that it often explains: a high rate saturates units, and then they learn slowly."""
+    yield step_size.rate_too_high(case)
+    if isinstance(case, NetworkCase):
+        yield from units.unit_suspicions(case)
+        yield fit.penalty_too_high(case)
+        yield fit.overfitting(case)
+    if isinstance(case, SurfaceCase):
+        yield plateau(case)
+    yield ill_conditioned(case)
+    yield step_size.rate_too_low(case)
 
 
 def _cures(trials: Trials, suspicions: list[Suspicion]) -> list[Trial | None]:
@@ -54,35 +70,27 @@ def _cures(trials: Trials, suspicions: list[Suspicion]) -> list[Trial | None]:
     for remedies in zip_longest(*(suspicion.remedies for suspicion in suspicions)):
         for index, (suspicion, remedy) in enumerate(zip(suspicions, remedies, strict=True)):
             best = cures[index]
-            if not remedy or (best and _is_enough(trials.case, best, suspicion)):
+            if not remedy or (best and is_enough(trials.case, best, suspicion)):
                 continue
             trial = trials.run(remedy)
             better = trial and (not best or trial.level(suspicion.measure) < best.level(suspicion.measure))
-            if trial and better and trials.helps(trial, suspicion):
+            if trial and better and helps(trials.case, trial, suspicion):
                 cures[index] = trial
     return [cure or _joint_cure(trials, each, suspicions) for each, cure in zip(suspicions, cures, strict=True)]
 
 
 def _joint_cure(trials: Trials, suspicion: Suspicion, suspicions: list[Suspicion]) -> Trial | None:
-    """One cause can hide another. A remedy then counts if the others' remedies do clearly better with it than without."""
+    """One cause can hide another. Its remedy counts if the others' do clearly better with it than without."""
     others = [other for other in suspicions if other is not suspicion and other.remedies]
     if not suspicion.remedies or not others:
         return None
     theirs = reduce(Remedy.plus, (other.remedies[0] for other in others))
     joint = trials.run(suspicion.remedies[0].plus(theirs))
-    if not joint or not trials.helps(joint, suspicion):
+    if not joint or not helps(trials.case, joint, suspicion):
         return None
     without, measure = trials.run(theirs), suspicion.measure
     needed = without and without.level(measure) - joint.level(measure) > 2 * POOR * trials.case.baseline
     return joint if needed or suspicion.proven else None
-
-
-def _is_enough(case: Case, trial: Trial, suspicion: Suspicion) -> bool:
-    if suspicion.measure == "value" and case.lowest is not None:
-        return trial.level("value") - case.lowest < POOR * min(
-            case.lowest + 0.01 * case.baseline, case.last - case.lowest
-        )
-    return trial.level(suspicion.measure) < POOR * case.baseline
 
 
 def _is_the_model(trials: Trials, cure: Trial) -> bool:
@@ -103,8 +111,8 @@ def _is_the_model(trials: Trials, cure: Trial) -> bool:
     return larger.level("validation_loss") < 0.6 * min(original.level("validation_loss"), case.level("train_loss"))
 
 
-def _finding(trials: Trials, suspicion: Suspicion, cure: Trial | None) -> Finding:
+def _finding(case: Case, suspicion: Suspicion, cure: Trial | None) -> Finding:
     if not cure:
         return Finding(suspicion.code, suspicion.message, bool(suspicion.exact), None, None, None)
     fix, title = cure.spec, cure.remedy.title
-    return Finding(suspicion.code, suspicion.message, bool(suspicion.exact), fix, title, trials.result(cure, suspicion))
+    return Finding(suspicion.code, suspicion.message, bool(suspicion.exact), fix, title, result(case, cure, suspicion))

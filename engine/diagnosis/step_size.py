@@ -1,151 +1,146 @@
-"""Causes in the step: a rate that overshoots or crawls, and a ravine in which no one rate suits every direction."""
+"""Causes in the size of the step: a rate that overshoots, and one that crawls."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.diagnosis.case import CLOSED_FORM_WORK, POOR, Case
-from engine.diagnosis.suspicion import RATE, Remedy, Suspicion, at_rate, number, updates
+from engine.arrays import Floats
+from engine.diagnosis.case import POOR, Case
+from engine.diagnosis.suspicion import FULL_BATCH, Remedy, Suspicion, at_rate, number, updates
+from engine.optimizers.theory import limit_over_plain
 
 FAR_BELOW = 8  # times below the limit, a rate may be too low
-RAVINE, UNEVEN_INPUTS = 30, 100  # condition numbers of the surface, and of a network's inputs
+FORMULAS = {"sgd": "2/λmax", "momentum": "(2 + 2β)/λmax", "nesterov": "(2 + 2β)/((1 + 2β) λmax)"}
 
 
 class Limit(NamedTuple):
-    """The largest stable rate. Not a number if the surface or the method has none."""
+    """The largest stable rate. Not a number if the method has none, or the surface does not curve upward."""
 
     rate: float
-    formula: str
-
-    def __str__(self) -> str:
-        return f"{self.formula} = {number(self.rate)}"
+    exact: bool
+    text: str
 
 
-def limit_at(case: Case, sharpness: float) -> Limit:
-    return Limit(2 / sharpness, "2/λmax")
+def limit_at(case: Case, weights: Floats, where: str) -> Limit:
+    name = case.learner.method.name
+    factor = limit_over_plain(name, case.rule.tuning.momentum)
+    if factor is None or not 0 < (sharpness := case.top_eigenvalue(weights)) < np.inf:
+        return Limit(np.nan, False, "")
+    rate, exact = factor * 2 / sharpness, case.quadratic and case.full_batch
+    standing = "an estimate for small batches" if case.quadratic else f"an estimate from the curvature {where}"
+    standing = "an exact limit on this quadratic surface" if exact else standing
+    return Limit(rate, exact, f"{FORMULAS[name]} = {number(rate)}, {standing}")
 
 
-def _is_exact(case: Case) -> bool:
-    return case.quadratic is not None and case.batch == case.learner.rows
+def _rates(case: Case, count: int = 64) -> list[float]:
+    """At evenly spaced updates, with the schedule and the edits applied."""
+    return [case.learner.rate_at(int(step)) for step in np.linspace(0, case.last_update, count)]
 
 
-def _standing(case: Case, where: str) -> str:
-    if _is_exact(case):
-        return "an exact limit on this quadratic surface"
-    return "an estimate for small batches" if case.quadratic else f"an estimate from the curvature {where}"
+def _highest_rate(case: Case) -> float:
+    peaks = [*case.learner.landmarks, int(case.rule.timetable.warmup) - 1]
+    return max(*_rates(case, 8), *(case.learner.rate_at(step) for step in peaks if step <= case.last_update))
 
 
 def _jumps(case: Case) -> bool:
     """Whether the loss rose by more than the jitter of small batches, and ended higher than that explains."""
-    rise = np.max(case.values - np.minimum.accumulate(case.values))
-    return bool(min(rise, 2 * (case.last - (case.lowest or 0))) > POOR * case.baseline)
+    rise = float(np.max(case.values - np.minimum.accumulate(case.values)))
+    return min(rise, 2 * (case.last - case.floor)) > POOR * case.baseline
 
 
 def _course(case: Case) -> str:
     if case.diverged:
-        return f"The run diverged after {updates(case.steps)}."
+        fate = "reached a point where the function is undefined" if case.reason == "undefined" else "diverged"
+        return f"The run {fate} {f'after {updates(case.steps)}' if case.steps else 'in its first update'}."
     if case.steps == 0:
-        return "The run will not settle."
-    peak = case.values[1:].max()
-    through = f", and was as high as {number(peak)}" if peak > max(case.first, case.values[-1]) else ""
-    return f"The loss went from {number(case.first)} to {number(case.values[-1])}{through}."
+        return "The run would not settle."
+    first, last, peak = number(case.first), number(case.values[-1]), case.values.max()
+    change = f"ended where it began, at {last}" if first == last else f"went from {first} to {last}"
+    through = f", and was as high as {number(peak)}" if number(peak) not in (first, last) else ""
+    return f"The {case.noun} {change}{through}."
 
 
 def rate_too_high(case: Case) -> Suspicion | None:
-    if not case.short_of_goal and not _is_exact(case):
+    if case.learner.optimizer.rate == "start":
+        return _searches_too_far(case)
+    if not (case.short_of_goal or case.quadratic):
         return None
-    rate = max(case.settings(RATE)) if case.short_of_goal else case.rate  # The harm can outlast an edit.
-    limit, where = limit_at(case, case.first_sharpness), "at the start"
+    latest = case.learner.rate_at(case.last_update)
+    rate = _highest_rate(case) if case.short_of_goal else latest  # The harm can outlast the rate that did it.
+    limit = first_limit = limit_at(case, case.start, "at the start")
     if not case.diverged and not rate >= limit.rate:
-        limit, where = limit_at(case, case.last_sharpness), "at the end"
-    above = rate >= limit.rate
-    certain = above and _is_exact(case)
-    swings = _is_exact(case) and rate > 0.9 * limit.rate
-    if not (certain or case.diverged or (case.short_of_goal and (above or swings or _jumps(case)))):
+        limit = limit_at(case, case.end, "at the end")
+    above, swings = rate >= limit.rate, limit.exact and rate > 0.9 * limit.rate
+    certain = limit.exact and latest >= limit.rate and not case.rule.clip and case.reason != "target_loss"
+    if not (certain or (case.short_of_goal and (case.diverged or above or swings or _jumps(case)))):
         return None
-    if above:
-        relation = "at" if number(rate) == number(limit.rate) else "above"
-        message = f"The rate {number(rate)} is {relation} {limit}, {_standing(case, where)}. {_course(case)}"
-    elif swings:
-        message = (
-            f"The rate {number(rate)} is so near {limit}, {_standing(case, where)}, that the weights swing from wall "
-            f"to wall. {_course(case)}"
-        )
+    if above or swings:
+        relation = "at" if number(rate) == number(limit.rate) else "above" if above else "only just below"
+        message = f"The rate {number(rate)} is {relation} {limit.text}. {_course(case)}"
     else:
-        small = f"on batches of {case.batch:,} " if case.batch < case.learner.rows else ""
-        message = f"Steps {small}at the rate {number(rate)} overshoot, to judge by the loss. {_course(case)}"
-    safe = np.fmin(rate / 2, limit_at(case, case.first_sharpness).rate / 2)
-    rungs = (1,) if certain else (1 / 4, 1 / 20, 1, 1 / 200)
-    remedies = [at_rate(safe * rung) for rung in rungs]
-    # Saturated or kinked units hide the curvature, but the size of the inputs still says what is safe.
-    if not case.quadratic and (modest := 0.5 / (1 + np.mean(np.sum(case.sample.inputs**2, axis=1)))) < safe / 200:
-        remedies.insert(1, at_rate(modest))
-    return Suspicion("rate_too_high", message, remedies, exact=certain or swings, proven=certain or case.diverged)
+        batches = "" if case.full_batch else f"on batches of {case.rule.batch:,} "
+        message = f"Steps {batches}at the rate {number(rate)} overshoot, to judge by the {case.noun}. {_course(case)}"
+    safe = np.fmin(rate, first_limit.rate) / 2
+    rates = [safe * rung for rung in ((1, 1 / 10) if limit.exact else (1 / 4, 1 / 20, 1, 1 / 200))]
+    if not limit.exact and case.cautious_rate < safe / 20:
+        rates.insert(1, case.cautious_rate)
+    proven = certain or case.reason == "diverged"
+    remedies = [at_rate(each) for each in rates]
+    if case.learner.method.name == "rprop" and not case.full_batch:  # It takes a batch's noise for a change of sign.
+        remedies.insert(0, FULL_BATCH)
+    return Suspicion("rate_too_high", message, remedies, limit.exact and swings, proven)
+
+
+def _searches_too_far(case: Case) -> Suspicion | None:
+    if case.full_batch or not (case.short_of_goal and _jumps(case)):
+        return None
+    message = (
+        f"The optimizer finds its own rate on each batch of {case.rule.batch:,}, and what is best for one batch "
+        f"overshoots for the others. {_course(case)}"
+    )
+    return Suspicion("rate_too_high", message, [FULL_BATCH])
 
 
 def rate_too_low(case: Case) -> Suspicion | None:
-    if not case.short_of_goal or not case.had_time or case.diverged or case.last > 1.05 * case.first:
+    rose = case.last > case.first + POOR * case.baseline
+    nearly_there = not case.goal and case.last - case.floor < 2 * POOR * case.baseline
+    if not case.short_of_goal or not case.had_time or case.diverged or rose or nearly_there:
         return None
-    limit = limit_at(case, case.last_sharpness)
-    if case.rate * FAR_BELOW > limit.rate:
-        return None
+    rate, limit = float(np.mean(_rates(case))), limit_at(case, case.end, "at the end")
     first, last = number(case.first), number(case.values[-1])
     change = f"stayed at {last}" if first == last else f"went only from {first} to {last}"
-    course = f"In {updates(case.steps)} the loss {change}."
-    if case.rate == 0:
-        message = f"The rate is 0, so nothing moves. The loss is {number(case.values[-1])}."
+    course = f"In {updates(case.steps)} the {case.noun} {change}."
+    if case.rule.clip and (slope := _slope(case)) > FAR_BELOW * case.rule.clip:
+        message = f"Clipping shortens a gradient of length {number(slope)} to {number(case.rule.clip)}. {course}"
+        return Suspicion("rate_too_low", message, [Remedy("no clipping", {"optimizer.clip": 0})])
+    if rate * FAR_BELOW > limit.rate:
+        return None
+    named = f"{'rate' if number(rate) == number(case.rate) else 'mean rate'} {number(rate)}"
+    if rate == 0:
+        message = f"The rate is 0, so nothing moves. The {case.noun} stays at {last}."
     elif np.isnan(limit.rate):
-        message = f"Steps at the rate {number(case.rate)} are too short, to judge by the loss. {course}"
+        message = f"Steps at the {named} are too short, to judge by the {case.noun}. {course}"
     else:
-        times = number(limit.rate / case.rate, 2)
-        message = (
-            f"The rate {number(case.rate)} is {times} times below {limit}, {_standing(case, 'at the end')}. {course}"
-        )
-    top = limit.rate / 2 if case.quadratic else np.fmin(limit.rate / 2, max(1.0, 10 * case.rate))
-    rates = [top] if _is_exact(case) else [top / 3, top / 15, top, top / 100]
-    remedies = [at_rate(rate) for rate in rates if rate > 2.5 * case.rate]
-    return Suspicion("rate_too_low", message, remedies, exact=_is_exact(case), proven=case.rate == 0)
+        message = f"The {named} is {number(limit.rate / rate, 2)} times below {limit.text}. {course}"
+    return Suspicion("rate_too_low", message, _faster(case, rate, limit), limit.exact or rate == 0, proven=rate == 0)
 
 
-def ill_conditioned(case: Case) -> Suspicion | None:
-    if not case.short_of_goal or not (case.had_time or case.diverged):
-        return None
-    if not case.quadratic:
-        return _uneven_inputs(case)
-    curvatures = case.quadratic.eigenvalues[case.quadratic.eigenvalues > 0]
-    ratio = curvatures[0] / curvatures[-1] if len(curvatures) else 1.0
-    if ratio < max(RAVINE, case.learner.last_step / 4):
-        return None
-    # At the best rate, the distance to the optimum shrinks by (κ − 1)/(κ + 1) in each update.
-    message = (
-        f"The surface is a ravine, with the exact condition number λmax/λmin = {number(ratio)}. Even at its best rate, "
-        f"plain descent needs about {number(np.log(10) * ratio / 2, 2)} updates to come ten times closer."
-    )
-    remedies = [_rescaled(case, scale) for scale in ("standardize", "whiten") if scale != case.spec.data.scale]
-    return Suspicion("ill_conditioned", message, remedies, exact=True, proven=ratio > case.learner.last_step)
+def _slope(case: Case) -> float:
+    return float(np.linalg.norm(case.learner.objective_at(case.last_update).gradient(case.end)))
 
 
-def _uneven_inputs(case: Case) -> Suspicion | None:
-    """The first layer's curvature inherits the shape of the inputs' second moments."""
-    inputs = case.sample.inputs
-    if case.spec.data.scale not in ("none", "center") or inputs.size * min(inputs.shape) > CLOSED_FORM_WORK:
-        return None
-    design = np.column_stack([inputs, np.ones(len(inputs))]) if case.spec.model.bias else inputs
-    spreads = np.linalg.svd(design, compute_uv=False)
-    spreads = spreads[spreads > 1e-12 * spreads[0]]
-    if len(spreads) == 0 or (ratio := (spreads[0] / spreads[-1]) ** 2) < UNEVEN_INPUTS:
-        return None
-    message = (
-        f"The inputs are far from zero or uneven in scale: their second moments have the condition number "
-        f"{number(ratio)}. That is an estimate of how narrow a ravine they make."
-    )
-    standardized = Remedy("standardized inputs", {"data.scale": "standardize"})
-    return Suspicion("ill_conditioned", message, [standardized, standardized.plus(at_rate(0.1))])
-
-
-def _rescaled(case: Case, scale: str) -> Remedy:
-    """Standardized inputs have λmax ≤ their number, and whitened ones λmax = 1, but for the penalty."""
-    inputs, full = case.learner.model.inputs, case.batch == case.learner.rows
-    steepest = (1 if scale == "whiten" and full else inputs) + case.setting("penalty.l2")
-    rate = at_rate((0.5 if full else min(0.2, 0.05 * case.batch)) / steepest)
-    return Remedy(f"{scale.removesuffix('e')}ed inputs", {"data.scale": scale, RATE: rate.changes[RATE]})
+def _faster(case: Case, rate: float, limit: Limit) -> list[Remedy]:
+    if case.learner.optimizer.rate == "start":
+        rates = [1.0]
+    elif limit.exact:
+        rates = [limit.rate / 2, limit.rate / 20]
+    else:
+        # Where a network is nearly flat its limit is huge, and says little about the way ahead.
+        bold = np.inf if case.goal and limit.rate > 0 else max(20 * case.usual_rate, 10 * rate)
+        top = np.fmin(limit.rate / 2, bold)
+        rates = [top / 3, top / 15, top, top / 100, 10 * rate]
+    remedies = [at_rate(each) for each in rates if each > 2.5 * rate]
+    if case.setting("optimizer.schedule.name") != "constant" or case.setting("optimizer.schedule.warmup"):
+        steady = Remedy("no schedule", {"optimizer.schedule": {}})
+        remedies = [steady, *(remedy.plus(steady) for remedy in remedies)] if rate < case.rate / 4 else remedies
+    return remedies

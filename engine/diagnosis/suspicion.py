@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from engine.optimizers.catalog import OPTIMIZERS
+
 Measure = Literal["value", "train_loss", "validation_loss"]  # `value` is the training loss plus the penalty
 RATE = "optimizer.learning_rate"
 
@@ -18,6 +20,10 @@ class Remedy(NamedTuple):
         return Remedy(f"{self.title}, {other.title}", other.changes | self.changes)
 
 
+FULL_BATCH = Remedy("full batch", {"batch_size": "full"})
+STANDARDIZED = Remedy("standardized inputs", {"data.scale": "standardize"})
+
+
 @dataclass(frozen=True)
 class Suspicion:
     code: str
@@ -31,6 +37,11 @@ class Suspicion:
 def at_rate(rate: float) -> Remedy:
     rounded = float(f"{min(rate, 1e50):.2g}")
     return Remedy(f"rate {number(rounded)}", {RATE: rounded})
+
+
+def with_optimizer(name: str, rate: float, **settings: float) -> Remedy:
+    optimizer = {"name": name, "learning_rate": at_rate(rate).changes[RATE], **settings}
+    return Remedy(OPTIMIZERS[name].title, {"optimizer": optimizer})
 
 
 def number(value: float, digits: int = 3) -> str:

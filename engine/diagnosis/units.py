@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.diagnosis.case import FEWEST_STEPS, Case
-from engine.diagnosis.suspicion import Remedy, Suspicion, at_rate, number
+from engine.diagnosis.case import FEWEST_STEPS
+from engine.diagnosis.network_case import NetworkCase
+from engine.diagnosis.suspicion import FULL_BATCH, STANDARDIZED, Remedy, Suspicion, at_rate, number
 from engine.network.activations import RECTIFYING, SATURATING, Activation
 from engine.network.layout import parameters, rows_of
+from engine.optimizers.catalog import Method
 from engine.views.history import FLAT
 
 MANY_FLAT, MANY_DEAD, NEARLY_ALL = 0.6, 0.3, 0.9  # shares of a layer
 FADED = 0.02  # of the output's error signal
-USUAL_RATE = 0.05
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Units:
     signal: Floats  # the typical size of δ
 
     @staticmethod
-    def at(case: Case, weights: Floats) -> "Units":
-        model = case.learner.model
+    def at(case: NetworkCase, weights: Floats) -> "Units":
+        model = case.model
         sheet, measures = model.trace(case.sample, weights, np.arange(len(case.sample.inputs))), []
         for layer in model.layers:
             own = rows_of(layer)[1]
@@ -41,7 +42,7 @@ class Units:
         return Units(flat, dead, signal)
 
 
-def unit_suspicions(case: Case) -> list[Suspicion | None]:
+def unit_suspicions(case: NetworkCase) -> list[Suspicion | None]:
     copies = symmetric_start(case)
     if not case.short_of_goal or case.diverged or not (case.had_time or case.steps >= FEWEST_STEPS):
         return [copies]
@@ -51,40 +52,46 @@ def unit_suspicions(case: Case) -> list[Suspicion | None]:
     return [copies, saturated(case, first, last), dead_units(case, first, last), vanishing_gradient(case, first, last)]
 
 
-def _activations(case: Case) -> list[Activation]:
-    return [Activation(layer.activation) for layer in case.learner.model.layers[:-1]]
+def _activations(case: NetworkCase) -> list[Activation]:
+    return [Activation(layer.activation) for layer in case.model.layers[:-1]]
 
 
-def _fresh_start(case: Case, title: str) -> Remedy:
+def _fresh_start(case: NetworkCase, title: str) -> Remedy:
     init = "he" if RECTIFYING.intersection(_activations(case)) else "xavier"
     return Remedy(title, {"model.weights": None, "model.init": init, "model.init_scale": 1})
 
 
-def _swapped(case: Case, old: set[Activation], new: str) -> Remedy:
+def _calmer(case: NetworkCase) -> Remedy:
+    """For units that the run's own steps have ruined."""
+    return FULL_BATCH if case.learner.optimizer.rate == "start" else at_rate(min(case.rate / 5, case.usual_rate))
+
+
+def _swapped(case: NetworkCase, old: set[Activation], new: str) -> Remedy:
     names = [new if each in old else each.name for each in _activations(case)]
     return Remedy(f"{new.replace('_', ' ')} units", {"model.activation": names if len(set(names)) > 1 else names[0]})
 
 
-def _layer_name(case: Case, depth: int) -> str:
+def _layer_name(case: NetworkCase, depth: int) -> str:
     return "the output" if depth == len(case.spec.model.hidden) else f"hidden layer {depth + 1}"
 
 
-def _distinct(case: Case, weights: Floats, depth: int) -> int:
+def _distinct(case: NetworkCase, weights: Floats, depth: int) -> int:
     """How many different units a layer has, going by their incoming weights."""
-    W, b = parameters(case.learner.model.layers[depth], weights)
+    W, b = parameters(case.model.layers[depth], weights)
     incoming = np.column_stack([W, b]) if len(b) else W
     return len({row.tobytes() for row in np.round(incoming / (abs(incoming).max() or 1), 9) + 0.0})
 
 
-def symmetric_start(case: Case) -> Suspicion | None:
+def symmetric_start(case: NetworkCase) -> Suspicion | None:
     for depth, units in enumerate(case.spec.model.hidden):
         distinct = _distinct(case, case.start, depth)
         if 2 * distinct > units:
             continue
         # Different outgoing weights, or an optimizer's noise, can still pull the copies apart.
         stayed = _distinct(case, case.end, depth) <= distinct
-        alike = np.ptp(parameters(case.learner.model.layers[depth + 1], case.start)[0], axis=1).max() == 0
-        if not (stayed and (alike or case.steps > 0)):
+        alike = np.ptp(parameters(case.model.layers[depth + 1], case.start)[0], axis=1).max() == 0
+        noisy = case.learner.method >= Method.perturb_weight
+        if not stayed or (case.steps < FEWEST_STEPS and (noisy or not alike)):
             continue
         copied = "one unit" if distinct == 1 else f"{distinct} units"
         message = (
@@ -92,11 +99,13 @@ def symmetric_start(case: Case) -> Suspicion | None:
             f"Copies get the same gradient, so they stay copies, and the layer can do no more than {copied}."
         )
         fresh = _fresh_start(case, "random start")
-        return Suspicion("symmetric_start", message, [fresh, fresh.plus(at_rate(USUAL_RATE))], exact=True, proven=True)
+        return Suspicion(
+            "symmetric_start", message, [fresh, fresh.plus(at_rate(case.usual_rate))], exact=True, proven=True
+        )
     return None
 
 
-def saturated(case: Case, first: Units, last: Units) -> Suspicion | None:
+def saturated(case: NetworkCase, first: Units, last: Units) -> Suspicion | None:
     depth = int(np.argmax(first.flat + last.flat))
     from_start = first.flat[depth] >= MANY_FLAT
     if last.flat[depth] < (MANY_FLAT if from_start else NEARLY_ALL):
@@ -106,20 +115,19 @@ def saturated(case: Case, first: Units, last: Units) -> Suspicion | None:
         f"({first.flat[depth]:.0%} at the start), so little gradient passes through."
     )
     smaller = _fresh_start(case, "smaller start")
-    remedies = [smaller, smaller.plus(at_rate(USUAL_RATE))] if from_start else [at_rate(case.rate / 10)]
+    remedies = [smaller, smaller.plus(at_rate(case.usual_rate))] if from_start else [_calmer(case)]
     if from_start and depth == 0 and case.spec.data.scale in ("none", "center"):
-        standardized = Remedy("standardized inputs", {"data.scale": "standardize"})
-        remedies.insert(int(np.mean(case.sample.inputs**2) < 100), standardized.plus(smaller))
+        remedies.insert(int(np.mean(case.sample.inputs**2) < 100), STANDARDIZED.plus(smaller))
     if Activation.sign in _activations(case):
         remedies.insert(0, _swapped(case, {Activation.sign}, "tanh"))
     if from_start and Activation.sigmoid in _activations(case):
         remedies.insert(1, smaller.plus(_swapped(case, {Activation.sigmoid}, "tanh")))
-    if depth == len(case.spec.model.hidden) and case.learner.data.table.classes and case.spec.model.output != "tanh":
+    if depth == len(case.spec.model.hidden) and case.data.table.classes and case.spec.model.output != "tanh":
         remedies.insert(0, Remedy("cross-entropy", {"loss": "cross_entropy"}))
     return Suspicion("saturated", message, remedies, proven=case.stuck and last.flat[depth] >= NEARLY_ALL)
 
 
-def dead_units(case: Case, first: Units, last: Units) -> Suspicion | None:
+def dead_units(case: NetworkCase, first: Units, last: Units) -> Suspicion | None:
     depth = int(np.argmax(last.dead))
     if last.dead[depth] < MANY_DEAD:
         return None
@@ -128,7 +136,7 @@ def dead_units(case: Case, first: Units, last: Units) -> Suspicion | None:
         f"In {_layer_name(case, depth)}, {round(last.dead[depth] * units)} of {units} units are off for all {rows:,} "
         f"examples measured ({round(first.dead[depth] * units)} at the start), so they hardly learn."
     )
-    fresh, calmer = _fresh_start(case, "fresh start"), at_rate(min(case.rate / 5, USUAL_RATE))
+    fresh, calmer = _fresh_start(case, "fresh start"), _calmer(case)
     remedies = [fresh, fresh.plus(calmer)] if first.dead[depth] >= MANY_DEAD else [calmer]
     remedies += [_swapped(case, RECTIFYING, "leaky_relu"), _swapped(case, RECTIFYING, "tanh").plus(fresh)]
     proven = case.had_time and bool(
@@ -137,7 +145,7 @@ def dead_units(case: Case, first: Units, last: Units) -> Suspicion | None:
     return Suspicion("dead_units", message, remedies, exact=rows == case.learner.rows, proven=proven)
 
 
-def vanishing_gradient(case: Case, first: Units, last: Units) -> Suspicion | None:
+def vanishing_gradient(case: NetworkCase, first: Units, last: Units) -> Suspicion | None:
     before, after = first.signal[0] / first.signal[-1], last.signal[0] / last.signal[-1]
     layers = len(case.spec.model.hidden)
     if layers < 2 or not (0 < before < FADED and after < 5 * FADED):
@@ -151,5 +159,5 @@ def vanishing_gradient(case: Case, first: Units, last: Units) -> Suspicion | Non
     if Activation.sigmoid in _activations(case):
         steeper = _swapped(case, {Activation.sigmoid}, "tanh")
         remedies = [Remedy(steeper.title, fresh.changes | steeper.changes)]
-    remedies.append(remedies[0].plus(at_rate(USUAL_RATE)))
+    remedies.append(remedies[0].plus(at_rate(case.usual_rate)))
     return Suspicion("vanishing_gradient", message, remedies, proven=case.stuck and max(before, after) < FADED / 4)
