@@ -54,6 +54,8 @@ LARGEST_PRESETS: dict[str, Fields] = {
 FAULTS: list[Fields] = [
     {RATE: 30},
     {RATE: 1e-5},
+    {"optimizer.name": "conjugate_gradient", RATE: 1},
+    {"optimizer.name": "adam", RATE: 3},
     {"model.init_scale": 100},
     {"model.init": "zeros", "penalty.l2": 1, RATE: 1e-5},
 ]

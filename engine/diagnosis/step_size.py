@@ -121,7 +121,8 @@ def rate_too_low(case: Case) -> Suspicion | None:
     elif np.isnan(limit.rate):
         message = f"Steps at the {named} are too short, to judge by the {case.noun}. {course}"
     else:
-        message = f"The {named} is {number(limit.rate / rate, 2)} times below {limit.text}. {course}"
+        gap = f"{number(limit.rate / rate, 2)} times" if limit.rate < 1e6 * rate else "far"
+        message = f"The {named} is {gap} below {limit.text}. {course}"
     return Suspicion("rate_too_low", message, _faster(case, rate, limit), limit.exact or rate == 0, proven=rate == 0)
 
 

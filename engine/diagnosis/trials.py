@@ -11,7 +11,7 @@ from engine.arrays import Arrays, Integers
 from engine.diagnosis.case import FEWEST_STEPS, TAIL, Case, column, level
 from engine.diagnosis.suspicion import Measure, Remedy
 from engine.errors import InputError
-from engine.experiment import prepare
+from engine.experiment import Experiment, prepare
 from engine.recording import record
 from engine.spec.run import RunSpec, with_changes
 
@@ -19,6 +19,7 @@ from engine.spec.run import RunSpec, with_changes
 USUAL_BUDGET, LARGEST_BUDGET = 170e6, 2e9
 FEWEST_TRIALS = 5  # that the budget must suffice for
 TAIL_FRAMES = 7
+NO_MARKS = np.zeros(0, dtype=np.int64)
 
 
 @dataclass(frozen=True)
@@ -60,30 +61,39 @@ class Trials:
         self.left -= self.preparing
         experiment = prepare(with_changes(self.case.learner.spec, self._changes(remedy)))
         learner = experiment.learner
-        allowed = min(self.each, self.left)
-        frames = int(np.clip(allowed / 4 / learner.observe_effort, 1, TAIL_FRAMES))
-        last = min(learner.last_step, int((allowed - frames * learner.observe_effort) / learner.step_effort))
-        if not self.case.ended and "stop.steps" not in remedy.changes:  # No head start on an unfinished original.
-            last = min(last, self.case.steps)
-        if last < 1:
+        # No head start on an unfinished original, unless the remedy is about the run's length.
+        most = learner.last_step if self.case.ended or "stop.steps" in remedy.changes else self.case.steps
+        marks, whole = self._plan(experiment, min(most, learner.last_step))
+        if len(marks) == 0:
             return None
-        self.left -= last * learner.step_effort + frames * learner.observe_effort
-        whole, stop = last == learner.last_step, experiment.spec.stop
-        if stop.target_loss is not None or stop.min_gradient:  # Only a watched run finds out where these end it.
-            self.left -= allowed
-            watched = record(experiment, allowed)
-            if watched.state.stop_reason and 0 < watched.last_step <= last:
-                last, frames, whole = watched.last_step, 1, True
-        marks = np.unique(np.linspace(last, (1 - TAIL) * last, frames).round().astype(np.int64).clip(1))
         journey = learner.travel(learner.start(), marks)
-        # Another loss has other units, so its weights are judged by the original's.
-        metrics = (self.case.learner if "loss" in remedy.changes else learner).observe(journey.steps, journey.path)
+        metrics = learner.observe(journey.steps, journey.path)
         verdicts = learner.verdicts(journey.steps, journey.path, metrics)
-        if not np.isfinite(list(metrics.values())).all() or np.any(
-            verdicts["diverged"] | verdicts.get("undefined", False)
-        ):
+        failed = verdicts["diverged"] | verdicts.get("undefined", False)
+        if failed.any() or not np.isfinite(list(metrics.values())).all():
             return None
+        if "loss" in remedy.changes:  # Another loss has other units, so its weights are judged by the original's.
+            metrics = self.case.learner.observe(journey.steps, journey.path)
         return Trial(remedy, experiment.spec, journey.steps, metrics, whole or journey.reason is not None)
+
+    def _plan(self, experiment: Experiment, most: int) -> tuple[Integers, bool]:
+        """Pay for the steps to look at, and say whether they reach the run's end. Early ones catch a brief blow-up."""
+        learner, stop, allowed = experiment.learner, experiment.spec.stop, min(self.each, self.left)
+        frames = int(np.clip(allowed / 8 / learner.observe_effort, 1, TAIL_FRAMES))
+        last = min(most, int((allowed - 2 * frames * learner.observe_effort) / learner.step_effort))
+        if last < 1:
+            return NO_MARKS, False
+        self.left -= last * learner.step_effort + 2 * frames * learner.observe_effort
+        # Only a watched run finds out where these rules, or a gap in a typed surface, end it.
+        if stop.target_loss is not None or stop.min_gradient or experiment.spec.kind == "function":
+            watched = record(experiment, allowed)
+            self.left -= watched.last_step * learner.step_effort + len(watched.log.steps) * learner.observe_effort
+            if watched.state.stop_reason in ("diverged", "undefined"):
+                return NO_MARKS, False
+            if watched.state.stop_reason and 0 < watched.last_step <= last:
+                return np.array([watched.last_step]), True
+        early, tail = np.geomspace(1, last, frames, endpoint=False), np.linspace(last, (1 - TAIL) * last, frames)
+        return np.unique(np.append(early, tail).round().astype(np.int64)), last == learner.last_step
 
     def _changes(self, remedy: Remedy) -> dict[str, Any]:
         """An edit in mid-run would undo the remedy if it set the same field, so those parts of the edits go."""

@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from engine.optimizers.catalog import OPTIMIZERS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,6 +15,7 @@ from engine.diagnosis.findings import diagnose
 from engine.diagnosis.suspicion import number
 from engine.errors import InputError
 from engine.experiment import prepare
+from engine.optimizers.catalog import OPTIMIZERS
 from engine.recording import record
 from engine.spec.run import parse_spec
 from tests.support import inline, last_metrics, prepared, train, trained
