@@ -1,10 +1,16 @@
 """The diagnosis over HTTP."""
 
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from tests.support import ENDLESS, answer, eventually, inline, spec_of, start
 
 CIRCLE = {"data": {"name": "circle"}, "model": {"hidden": [6, 4]}}
+STATE = (Path(__file__).parents[2] / "static" / "state").as_uri()
 FIELDS = {"code", "message", "exact", "fix", "fix_title", "fix_result"}
 
 
@@ -42,6 +48,17 @@ def test_a_stored_run_and_its_preview_agree_for_anyone(client, stranger):
 
 def test_the_default_run_gets_no_alarm(client):
     assert previewed(client, {}) == stored(client, start(client)) == []
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="the presets are JavaScript")
+def test_no_preset_of_the_playground_gets_an_alarm(client):
+    script = f"""
+        const [{{ PRESETS }}, {{ state }}] = [await import("{STATE}/presets.js"), await import("{STATE}/store.js")];
+        state.catalog = {client.get("/catalog").text};
+        console.log(JSON.stringify(Object.values(PRESETS).flatMap((preset) => preset.specs())));"""
+    specs = json.loads(subprocess.check_output(["node", "--input-type=module"], input=script.encode()))
+    assert len(specs) >= 10
+    assert [(spec, findings) for spec in specs if (findings := previewed(client, spec))] == []
 
 
 def test_an_unfinished_run_is_judged_as_far_as_it_has_got(client):

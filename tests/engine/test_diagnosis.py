@@ -1,9 +1,6 @@
 """The diagnosis names the cause, states true numbers, and offers only fixes that help."""
 
 import json
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,7 +19,6 @@ from tests.support import inline, last_metrics, prepared, train, trained
 
 CIRCLE = {"data": {"name": "circle"}, "model": {"hidden": [6, 4]}}
 RAVINE = {"kind": "function", "expression": "x^2 + 25*y^2 - 7", "start": [-4, 1]}  # λmax = 50
-PRESETS = Path(__file__).parents[2] / "static" / "state" / "presets.js"
 
 
 def found(**fields):
@@ -58,15 +54,6 @@ def test_a_fix_ends_as_promised_when_trained_in_full(family):
             value = last["train_loss"] + (last["penalty"] if "plus penalty" in finding.fix_result else 0)
             value = last["validation_loss"] if "validation" in finding.fix_result else value
             assert f"reaches {number(value)}," in finding.fix_result
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="the presets are JavaScript")
-def test_no_preset_of_the_playground_gets_an_alarm():
-    script = f"""const {{PRESETS}} = await import("{PRESETS.as_uri()}");
-        console.log(JSON.stringify(Object.values(PRESETS).flatMap((preset) => preset.specs())));"""
-    specs = json.loads(subprocess.check_output(["node", "--input-type=module", "-e", script]))
-    assert len(specs) >= 10
-    assert [(spec, findings) for spec in specs if (findings := list(found(**spec)))] == []
 
 
 @pytest.mark.parametrize(
