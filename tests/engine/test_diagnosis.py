@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.diagnosis import RECIPES, rates, verdicts
+from benchmarks.diagnosis import rates, verdicts
+from benchmarks.recipes import RECIPES
 from engine.diagnosis import trials
 from engine.diagnosis.findings import diagnose
 from engine.diagnosis.suspicion import number
