@@ -28,7 +28,7 @@ def _type(page: Page, field: str, value: float) -> None:
 
 
 def _playback(page: Page, name: str, pace: int) -> None:
-    page.get_by_label("Pace").select_option(str(pace))
+    page.get_by_label("Pace", exact=True).select_option(str(pace))
     page.wait_for_timeout(SETTLE)
     page.get_by_role("button", name="Go to the start").click()
     page.get_by_role("button", name="Play").click()

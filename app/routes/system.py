@@ -11,7 +11,7 @@ from app.routes.answers import json_answer
 from app.services import ServicesDep
 from engine.data.catalog import DATA_SETS, DataSet
 from engine.data.input_space import evenly
-from engine.defaults import OUTPUTS_FOR
+from engine.defaults import ON_FULL_BATCHES, OUTPUTS_FOR
 from engine.function.presets import PRESETS
 from engine.network.activations import Activation
 from engine.optimizers.catalog import OPTIMIZERS
@@ -42,6 +42,7 @@ def catalog() -> dict[str, Any]:
         "data_sets": {name: _describe(data_set) for name, data_set in DATA_SETS.items()},
         "activations": list(Activation.__members__),
         "optimizers": OPTIMIZERS,
+        "on_full_batches": ON_FULL_BATCHES,
         "surfaces": {name: preset._asdict() for name, preset in PRESETS.items()},
         "outputs": OUTPUTS_FOR,
         "schema": SPECS.json_schema(),

@@ -53,7 +53,8 @@ def exp(x: Lanes) -> Lanes:
 def tanh(x: Lanes) -> Lanes:
     """(e²ˣ − 1)/(e²ˣ + 1), multiplied out so that there is one division and nothing cancels near zero."""
     p, a, b = split_exp(x + x)
-    return ((p - 1.0) * a + (p + 1.0) * b) / ((p + 1.0) * a + (p - 1.0) * b)
+    half_rise, both = 0.5 * p - 0.5, a + b
+    return (half_rise * both + b) / (half_rise * both + a)
 
 
 @inner

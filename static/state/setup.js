@@ -151,8 +151,16 @@ export function chooseOptimizer(optimizer, more = {}) {
   );
   const isUnnamed = !spec.title || spec.title === before || /^Run \d$|^Batch descent$|^Online \(delta/.test(spec.title);
   const dropsL1 = optimizer.name !== "sgd" && !isFunction(spec);
+  const batch = state.catalog.on_full_batches.includes(optimizer.name) && !isFunction(spec) && { batch_size: "full" };
   const edits = editsWithout(spec, dropsL1 ? /^(optimizer|penalty\.l1)/ : /^optimizer/);
-  change({ optimizer, edits, ...(isUnnamed && { title: after }), ...(dropsL1 && { "penalty.l1": 0 }), ...more });
+  change({
+    optimizer,
+    edits,
+    ...(isUnnamed && { title: after }),
+    ...(dropsL1 && { "penalty.l1": 0 }),
+    ...batch,
+    ...more,
+  });
 }
 
 /** @param {number} index */
