@@ -172,6 +172,7 @@ interface Scene {
   /** What seldom changes. It is drawn again when the axes or one of `depends` changes. */
   backdrop?: { depends: unknown[]; make: (x: Span, y: Span) => Backdrop };
   image?: { source: HTMLCanvasElement; x: Span; y: Span; field: () => Field };
+  /** What moves. It is drawn again when the results, the view, the moment or the backdrop change. */
   marks: (x: Span, y: Span) => Mark[];
 }
 

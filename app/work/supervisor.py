@@ -1,6 +1,7 @@
 """Keeps every unfinished run going, a short slice at a time, and tells watchers when the store has changed."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -37,6 +38,7 @@ class Supervisor:
                 logger.exception("The engine did not warm up. It will compile when it is first used.")
             for run_id in await self.database.read(runs.active_ids):
                 self.start(run_id)
+            gc.freeze()  # The libraries' objects stay for good. Searching them for garbage would stall requests.
             self.ready.set()
             while True:
                 await asyncio.sleep(3600)

@@ -80,8 +80,13 @@ export function moreControls() {
     heldOutSlider(),
     dataSeed,
   );
-  return group(
-    h("details", {}, h("summary", {}, "More: schedule, start, penalties, stopping")),
+  const details = h(
+    "details",
+    { ontoggle: () => all.sync(state) },
+    h("summary", {}, "More: schedule, start, penalties, stopping"),
+  );
+  const all = group(
+    details,
     section("This run", titleField(), specNumber("seed"), onData(specCheckbox("Shuffle each epoch", "shuffle"))),
     scheduleControls(),
     onData(model),
@@ -93,4 +98,5 @@ export function moreControls() {
     ),
     onData(data),
   );
+  return { element: details, sync: () => details.open && all.sync(state) };
 }

@@ -6,13 +6,15 @@ import { palette } from "../draw/palette.js";
 import { addLayer } from "../panels/network/diagram-editor.js";
 import { modelName, PRESETS, preset } from "../state/presets.js";
 import { change, setting } from "../state/setup.js";
-import { onFrame, selectedRun, state, update } from "../state/store.js";
+import { onFrame, redraw, selectedRun, state, update } from "../state/store.js";
 import { dataControls } from "./data.js";
 import { moreControls, spokenChoices } from "./more.js";
 import { runControls } from "./runs.js";
 import { surfaceControls } from "./surfaces.js";
 import { trainingControls } from "./training.js";
 import { dropdown, group, link, section, specSlider, when } from "./widgets.js";
+
+const WHILE_DRAGGING = 60; // milliseconds between updates, which leaves the time to the pictures
 
 /** @returns {Control} */
 function modelMenu() {
@@ -65,11 +67,13 @@ export function showSidebar() {
   let controls;
   /** @type {unknown[]} */
   let shownFor = [];
+  let shownAt = 0;
   onFrame(() => {
     const { specs, runs, view, playing, dragging, fromHere, notices } = state;
     const now = [specs, runs, view.selected, playing ? null : view.step, playing, dragging, fromHere, notices, palette];
     if (!selectedRun() || sameItems(now, shownFor)) return;
-    shownFor = now;
+    if (dragging && performance.now() - shownAt < WHILE_DRAGGING) return void setTimeout(redraw, WHILE_DRAGGING);
+    [shownFor, shownAt] = [now, performance.now()];
     controls ??= group(
       byId("setup"),
       modelControls(),

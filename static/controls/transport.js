@@ -70,8 +70,11 @@ export function showTransport() {
     showIf(epoch, selectedRun()?.about.kind === "network");
     if (moment) setText(epoch, `epoch ${moment.metrics.epoch.toFixed(1)}`);
     longer.disabled = !moment;
-    step.style.minWidth = `${String(plannedEnd()).length}ch`;
-    Object.assign(scrubber, { max: plannedEnd(), value: cursor() });
+    if (scrubber.max !== String(plannedEnd())) {
+      scrubber.max = String(plannedEnd());
+      step.style.minWidth = `${scrubber.max.length}ch`;
+    }
+    if (scrubber.valueAsNumber !== cursor()) scrubber.valueAsNumber = cursor();
     scrubber.style.setProperty("--computed", `${(100 * timelineEnd()) / (plannedEnd() || 1)}%`);
     setChoices(paces, choices, pace());
   });

@@ -1,6 +1,7 @@
 // A canvas that is as sharp as the screen, and is drawn on in CSS pixels.
 
 import { h } from "../base/dom.js";
+import { palette } from "./palette.js";
 
 export class Canvas {
   canvas = h("canvas", { "aria-hidden": "true" });
@@ -13,6 +14,7 @@ export class Canvas {
     if (canvas.width !== across || canvas.height !== down) {
       Object.assign(canvas, { width: across, height: down });
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+      context.font = `12px ${palette.font}`; // Only here, because setting it makes the browser recompute styles.
     }
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);

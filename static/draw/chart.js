@@ -56,6 +56,8 @@ export class Chart {
   #scene;
   /** @type {unknown[]} */
   #hoverableOf = [];
+  /** @type {unknown[]} */
+  #paintedOf = [];
 
   /** @param {PanelFrame} frame */
   constructor({ id, body }) {
@@ -114,7 +116,12 @@ export class Chart {
     this.#scene = scene;
     if (this.#size[0] < 80 || this.#size[1] < 60) return;
     const [wanted, fits] = [this.#wantedAxes(scene), scene.snug ? sameItems : willDo];
-    if (this.#axes && sameItems(wanted.look, this.#axes.look)) this.#paint();
+    // A spec that has changed leaves the picture as it is until its results come.
+    const shown = [state.runs, state.view, state.moment, this.#axes, ...(scene.backdrop?.depends ?? [])];
+    if (this.#axes && sameItems(wanted.look, this.#axes.look) && !sameItems(shown, this.#paintedOf)) {
+      this.#paintedOf = shown;
+      this.#paint();
+    }
     if (!this.#axes || !sameItems(wanted.look, this.#axes.look) || wanted.zoom !== this.#axes.zoom) {
       later(
         this,

@@ -42,21 +42,37 @@ function clippedSegment(context, { left, top, width, height }, x, y, dx, dy) {
 const isInside = ({ left, top, width, height }, x, y) =>
   x >= left - 9 && x <= left + width + 9 && y >= top - 9 && y <= top + height + 9;
 
+/**
+ * The last point that a straight stroke from this one can stand in for. Every stroke costs, and a smooth path of a
+ * thousand points needs a few dozen.
+ * @param {number[]} xs In pixels. @param {number[]} ys @param {number} from
+ */
+function endOfStraight(xs, ys, from) {
+  const offset = (/** @type {number} */ k) => Math.abs(xs[k] - xs[from]) + Math.abs(ys[k] - ys[from]);
+  let end = from + 1;
+  while (offset(end) < 1 && offset(end + 1) < 2) end++;
+  const length = Math.hypot(xs[end] - xs[from], ys[end] - ys[from]);
+  const [u, v] = [(xs[end] - xs[from]) / length, (ys[end] - ys[from]) / length];
+  for (let reach = length; ; end++) {
+    const [dx, dy] = [xs[end + 1] - xs[from], ys[end + 1] - ys[from]];
+    const along = dx * u + dy * v;
+    if (!(along >= reach && Math.abs(dx * v - dy * u) < 0.4)) return end;
+    reach = along;
+  }
+}
+
 /** @type {Record<Mark["kind"], (context: CanvasRenderingContext2D, frame: Frame, mark: Mark, size: number) => void>} */
 const PAINTERS = {
   line(context, frame, mark) {
-    let [lastX, lastY, wasInside] = [Number.NaN, Number.NaN, false];
-    for (let k = 0; k < mark.x.length; k++) {
-      const [x, y] = [frame.x(mark.x[k] ?? Number.NaN), frame.y(mark.y[k] ?? Number.NaN)];
-      const inside = isInside(frame, x, y);
-      if (inside && wasInside) {
-        if (k < mark.x.length - 1 && Math.abs(x - lastX) + Math.abs(y - lastY) < 1) continue;
-        context.lineTo(x, y);
-      } else {
-        clippedSegment(context, frame, lastX, lastY, x - lastX, y - lastY);
-        if (inside) context.moveTo(x, y);
+    const [xs, ys] = [mark.x.map((u) => frame.x(u ?? Number.NaN)), mark.y.map((v) => frame.y(v ?? Number.NaN))];
+    for (let k = 0, wasInside = false, last = 0; k < xs.length; last = k, k = endOfStraight(xs, ys, k)) {
+      const inside = isInside(frame, xs[k], ys[k]);
+      if (inside && wasInside) context.lineTo(xs[k], ys[k]);
+      else {
+        clippedSegment(context, frame, xs[last], ys[last], xs[k] - xs[last], ys[k] - ys[last]);
+        if (inside) context.moveTo(xs[k], ys[k]);
       }
-      [lastX, lastY, wasInside] = [x, y, inside];
+      wasInside = inside;
     }
     context.stroke();
   },
@@ -84,7 +100,6 @@ const PAINTERS = {
   label(context, frame, { x: [atX], y: [atY], text = "" }) {
     const [x, y] = [frame.x(atX), frame.y(atY)];
     if (!isInside(frame, x, y)) return;
-    context.font = `12px ${palette.font}`;
     const { width } = context.measureText(text);
     const left = x + 12 + width > frame.left + frame.width ? Math.max(frame.left + 2, x - 12 - width) : x + 10;
     const baseline = Math.max(frame.top + 12, Math.min(frame.top + frame.height - 4, y - 6));

@@ -61,15 +61,15 @@ export class Relief {
     const { model, view, projection } = scene.glplot.cameraParams;
     const unit = [0, 1, 2, 3].map((k) => [0, 1, 2, 3].map((row) => (row === k ? (scene.dataScale[k] ?? 1) : 0)));
     const whole = unit.flatMap((column) => times(projection, times(view, times(model, column))));
+    const [ranges, [width, height]] = [this.#ranges, this.#size];
+    // What lies far outside the box, as a diverged run does, may be behind the camera.
+    const isNear = (/** @type {number} */ value, /** @type {number} */ k) =>
+      Math.abs(2 * value - ranges[k][0] - ranges[k][1]) <= 1.6 * (ranges[k][1] - ranges[k][0]);
     return (/** @type {number[]} */ point) => {
-      // What lies far outside the box, as a diverged run does, may be behind the camera.
-      const near = point.every(
-        (value, k) =>
-          Math.abs(2 * value - this.#ranges[k][0] - this.#ranges[k][1]) <=
-          1.6 * (this.#ranges[k][1] - this.#ranges[k][0]),
-      );
-      const [x, y, , w] = times(whole, [...point, 1]);
-      return near ? [((1 + x / w) * this.#size[0]) / 2, ((1 - y / w) * this.#size[1]) / 2] : [Number.NaN, Number.NaN];
+      const clip = (/** @type {number} */ row) =>
+        whole[row] * point[0] + whole[4 + row] * point[1] + whole[8 + row] * point[2] + whole[12 + row];
+      const w = point.every(isNear) ? clip(3) : Number.NaN;
+      return [((1 + clip(0) / w) * width) / 2, ((1 - clip(1) / w) * height) / 2];
     };
   }
 

@@ -1,8 +1,10 @@
 // Puts the panels that suit the model on the page, and lets the visitor enlarge, close and add them.
 
 import { byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
-import { family, onFrame, selectedRun, state, updateView } from "../state/store.js";
+import { family, onFrame, redraw, selectedRun, state, updateView } from "../state/store.js";
 import { DEFAULT_PANELS, PANELS } from "./registry.js";
+
+const HURRY = 60; // milliseconds
 
 /** @param {About} about */
 function chosenPanels(about) {
@@ -57,6 +59,8 @@ export function showBoard() {
   /** @type {Map<Panel, ReturnType<typeof mount>>} */
   const mounted = new Map();
   let arranged = "";
+  let { runs } = state;
+  let [changedAt, turn, catchUp] = [0, 0, 0];
 
   /** @param {About} about */
   function arrange(about) {
@@ -103,7 +107,16 @@ export function showBoard() {
     const run = selectedRun();
     if (!run) return;
     arrange(run.about);
-    for (const panel of visiblePanels(run.about)) mounted.get(panel)?.update(state, run);
+    // While a drag keeps bringing new results, the main panel and the one in hand keep up, and the others take turns.
+    if (state.runs !== runs) [runs, changedAt] = [state.runs, performance.now()];
+    const isHurried = state.dragging && performance.now() - changedAt < HURRY;
+    const panels = visiblePanels(run.about).map((panel) => mounted.get(panel));
+    turn = (turn + 1) % panels.length;
+    for (const [index, each] of panels.entries()) {
+      if (!isHurried || index === turn || each?.element.matches(".main, :hover")) each?.update(state, run);
+    }
+    clearTimeout(catchUp);
+    if (isHurried) catchUp = setTimeout(redraw, HURRY);
   });
   addEventListener("keydown", ({ key }) => key === "Escape" && state.view.enlarged && updateView({ enlarged: null }));
 }

@@ -119,6 +119,8 @@ const preview = oneAtATime(async () => {
   } catch (error) {
     notify("refused", /** @type {Error} */ (error).message);
   }
+  // The next frame brings a newer place of the pointer. Asking before that would leave every answer a move behind.
+  if (state.dragging && state.specs !== specs) await new Promise(requestAnimationFrame);
 });
 
 /** @type {WeakSet<Spec>} */

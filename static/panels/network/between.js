@@ -42,8 +42,11 @@ export const between = {
         chart.show({
           x: { title: `share of the way, ${number(found.distance)} long`, range: extent(found.t, 0) },
           y: { title: "loss", range: extent([0, ...found.z], 0.08) },
+          backdrop: {
+            depends: [found],
+            make: () => ({ marks: [line(found.t, found.z, palette.muted, { text: "Loss" })] }),
+          },
           marks: () => [
-            line(found.t, found.z, palette.muted, { text: "Loss" }),
             ...[selectedIndex(), index].map((each, t) => head(t, at(t), palette.runs[each], runTitle(each))),
           ],
         });

@@ -92,7 +92,6 @@ function paintNames(context, { about, columns, side }) {
   const [inputs, outputs] = [columns[0], columns[columns.length - 1]];
   Object.assign(context, {
     fillStyle: palette.ink,
-    font: `12px ${palette.font}`,
     textBaseline: "middle",
     textAlign: "right",
   });
