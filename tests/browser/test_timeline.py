@@ -9,10 +9,11 @@ NEURON_PANELS = ["surface", "formula", "data", "bowl", "sections", "step", "erro
 
 def test_the_first_screen_is_full_and_needs_no_scrolling(playground):
     for name in NEURON_PANELS:
-        expect(playground.panel(name)).to_be_in_viewport(ratio=1)
+        expect(playground.panel(name)).to_be_in_viewport(ratio=0.995)  # Rows share out fractions of a pixel.
         if name != "formula":
             playground.until(lambda name=name: playground.colours(name) > 10)
-    assert playground.page.evaluate("document.documentElement.scrollHeight") == 900
+    scrolling = "(all) => all.filter((each) => each.scrollHeight > each.clientHeight).map((each) => each.className)"
+    assert playground.page.locator("html, .setup, .middle, .beside").evaluate_all(scrolling) == []
     assert playground.read("state.runs.map((each) => each.about.phases[0].batch)") == [6, 1]
 
 
