@@ -38,8 +38,11 @@ export function showIf(element, shown) {
 
 /** Leaves alone what the visitor is typing. @param {HTMLInputElement | HTMLSelectElement} input @param {string} value */
 export function setValue(input, value) {
-  const typing = input === document.activeElement && input.dataset.typing;
-  if (!typing && input.value !== value) input.value = value;
+  const hasFocus = input === document.activeElement;
+  if (input.value === value || (hasFocus && input.dataset.typing)) return;
+  input.value = value;
+  // Someone who is about to type means to replace the value, not to add to it.
+  if (hasFocus && input instanceof HTMLInputElement) input.select();
 }
 addEventListener(
   "input",

@@ -94,6 +94,15 @@ def test_up_to_eight_runs_share_the_surface(playground):
     assert playground.settle().read("state.runs.length") == 7
 
 
+def test_typing_replaces_a_value_that_arrived_after_the_field_took_focus(playground):
+    field = playground.labelled("Learning rate, typed")
+    field.select_text()
+    playground.page.get_by_role("button", name="Batch descent").dispatch_event("click")
+    expect(field).to_have_value("0.3")
+    playground.page.keyboard.type("0.12\n")
+    assert playground.settle().read("run.about.phases[0].rate") == 0.12
+
+
 def test_a_refused_value_is_named_and_the_last_picture_stays(playground):
     playground.type("Input correlation", 3)
     expect(playground.notices).to_contain_text("data.correlation: Input should be less than or equal to 1")
