@@ -1,6 +1,6 @@
 """Looking into a stored run: its frames, any one step, and the surface around it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Path, Query, Response
@@ -11,6 +11,7 @@ from app.routes.events import Weights
 from app.services import Services, ServicesDep
 from engine import VERSION
 from engine.recording import Recording
+from engine.spec.run import RunSpec
 from engine.views import View, history, landscape, moments
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["Inspection"])
@@ -22,8 +23,9 @@ DISAGREES = (
 )
 
 
-async def _look(services: Services, run_id: str, view: Callable[[Recording], Any]) -> Response:
-    return await services.compute(lambda: json_answer(view(services.recordings.of(run_id))))
+async def look(services: Services, runs: Sequence[str | RunSpec], view: Callable[..., Any]) -> Response:
+    """A view of these runs' recordings, as JSON. Each is a stored run's id, or a spec to preview."""
+    return await services.compute(lambda: json_answer(view(*map(services.recordings.of, runs))))
 
 
 def surface_answer(surface: View, accept: str) -> Response:
@@ -36,7 +38,7 @@ def surface_answer(surface: View, accept: str) -> Response:
 @router.get("/frames")
 async def read_frames(run_id: str, services: ServicesDep, weights: Weights = None) -> Response:
     """The log, as columns of equal length. It has every step of a short run, and is thinned in a long one."""
-    return await _look(services, run_id, lambda recording: frame_columns(recording.log, weights))
+    return await look(services, [run_id], lambda recording: frame_columns(recording.log, weights))
 
 
 @router.get("/steps/{step}")
@@ -48,7 +50,7 @@ async def read_step(run_id: str, step: Annotated[int, Path(ge=0)], services: Ser
         gradient = recording.learner.objective_at(step).gradient(opened.weights)
         return {**moments.summary(opened), "gradient": gradient, "warning": None if opened.agrees else DISAGREES}
 
-    return await _look(services, run_id, view)
+    return await look(services, [run_id], view)
 
 
 @router.get("/surface", responses={200: {"content": {BINARY: {}}}})
@@ -67,7 +69,7 @@ async def read_surface(
 @router.get("/cut")
 async def read_cut(run_id: str, request: Annotated[landscape.CutRequest, Query()], services: ServicesDep) -> Response:
     """`z[k]` is loss plus penalty at `origin + t[k]·direction`. `slope` and `curvature` are those at t = 0."""
-    return await _look(services, run_id, lambda recording: landscape.cut(recording, request))
+    return await look(services, [run_id], lambda recording: landscape.cut(recording, request))
 
 
 @router.get("/curvature")
@@ -75,16 +77,16 @@ async def read_curvature(
     run_id: str, services: ServicesDep, step: Annotated[int | None, Query(ge=0)] = None
 ) -> Response:
     """The Hessian's eigenvalues and axes, the stability limits and, for a linear model, the least-squares optimum."""
-    return await _look(services, run_id, lambda recording: landscape.curvature(recording, step))
+    return await look(services, [run_id], lambda recording: landscape.curvature(recording, step))
 
 
 @router.get("/layers")
 async def read_layers(run_id: str, services: ServicesDep) -> Response:
     """Each layer's gradient norm, weights, activities, and shares of saturated and dead units, over time."""
-    return await _look(services, run_id, history.layer_history)
+    return await look(services, [run_id], history.layer_history)
 
 
 @router.get("/sharpness")
 async def read_sharpness(run_id: str, services: ServicesDep) -> Response:
     """The Hessian's top eigenvalue over time, beside 2/rate."""
-    return await _look(services, run_id, history.sharpness_history)
+    return await look(services, [run_id], history.sharpness_history)

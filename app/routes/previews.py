@@ -1,14 +1,13 @@
 """The playground's pictures. Each takes a stored run's id, or a spec, which is trained briefly and never stored."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Discriminator, Field, Tag
 
 from app.encoding import frame_columns
-from app.routes.answers import json_answer
-from app.services import Services, ServicesDep
+from app.routes.inspection import look
+from app.services import ServicesDep
 from app.settings import MAX_COMPARED
 from engine.recording import Recording
 from engine.spec.fields import Part
@@ -58,10 +57,6 @@ class TwoRuns(Part):
     runs: list[RunReference] = Field(min_length=2, max_length=2)
 
 
-async def _look(services: Services, runs: list[Any], view: Callable[..., Any]) -> Response:
-    return await services.compute(lambda: json_answer(view(*map(services.recordings.of, runs))))
-
-
 @router.post("")
 async def preview_runs(body: Preview, services: ServicesDep) -> Response:
     """Each run's data, geometry and frames. A `stop_reason` of null means that it has further to go."""
@@ -78,13 +73,13 @@ async def preview_runs(body: Preview, services: ServicesDep) -> Response:
             [moment] = moments(chosen, body.moment.model_copy(update={"steps": steps}))
         return {"items": [item(recording) for recording in recordings], "moment": moment}
 
-    return await _look(services, body.runs, view)
+    return await look(services, body.runs, view)
 
 
 @router.post("/moments")
 async def preview_moments(body: Moments, services: ServicesDep) -> Response:
     """The chosen parts of a run at some steps. Later steps are left out if they would take long."""
-    return await _look(services, [body.run], lambda recording: {"items": moments(recording, body)})
+    return await look(services, [body.run], lambda recording: {"items": moments(recording, body)})
 
 
 @router.post("/surface")
@@ -95,32 +90,32 @@ async def preview_surface(body: Surface, services: ServicesDep) -> Response:
         surface = landscape.surface(first, body, others)
         return {name: value for name, value in surface.items() if name not in ("origin", "u", "v")}
 
-    return await _look(services, body.runs, view)
+    return await look(services, body.runs, view)
 
 
 @router.post("/cut")
 async def preview_cut(body: Cut, services: ServicesDep) -> Response:
-    return await _look(services, [body.run], lambda recording: landscape.cut(recording, body))
+    return await look(services, [body.run], lambda recording: landscape.cut(recording, body))
 
 
 @router.post("/line")
 async def preview_line(body: TwoRuns, services: ServicesDep) -> Response:
     """The first run's loss plus penalty on the straight line from its last weights to the second's."""
-    return await _look(services, body.runs, landscape.line_between)
+    return await look(services, body.runs, landscape.line_between)
 
 
 @router.post("/curvature")
 async def preview_curvature(body: Curvature, services: ServicesDep) -> Response:
-    return await _look(
+    return await look(
         services, [body.run], lambda recording: {**landscape.curvature(recording, body.step), "axes": None}
     )
 
 
 @router.post("/layers")
 async def preview_layers(body: OneRun, services: ServicesDep) -> Response:
-    return await _look(services, [body.run], history.layer_history)
+    return await look(services, [body.run], history.layer_history)
 
 
 @router.post("/sharpness")
 async def preview_sharpness(body: OneRun, services: ServicesDep) -> Response:
-    return await _look(services, [body.run], history.sharpness_history)
+    return await look(services, [body.run], history.sharpness_history)
