@@ -8,7 +8,8 @@ run: .venv/.run
 	$(BIN)/ravine
 
 test: .venv/.dev browser
-	$(BIN)/pytest
+	$(BIN)/python -m engine.warmup
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

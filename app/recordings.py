@@ -1,12 +1,14 @@
 """Where pictures get their runs from: the store, or a preview that is trained on the spot and never stored."""
 
 import threading
+from collections.abc import Callable
 from hashlib import sha256
 
 from cachetools import LRUCache
 
 from app.store import runs
 from app.store.database import Database
+from app.supplier import Supplier
 from engine.experiment import prepare
 from engine.recording import Recording, record
 from engine.spec.run import RunSpec
@@ -25,16 +27,23 @@ def _size(recording: Recording) -> int:
 class Recordings:
     """Its methods block, so call them from a thread."""
 
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, supplier: Supplier) -> None:
+        self.database, self.supplier = database, supplier
         self._cache: LRUCache[str, Recording] = LRUCache(CACHE_BYTES, _size)
         self._lock = threading.Lock()
 
-    def of(self, run: str | RunSpec) -> Recording:
-        key = f"run {run}" if isinstance(run, str) else sha256(run.model_dump_json().encode()).hexdigest()
+    def of(self, run: str | RunSpec, owner: str = "") -> Recording:
+        """A spec may name this owner's uploads."""
+        if isinstance(run, str):
+            return self._cached(f"run {run}", lambda known: self._stored(run, known))
+        grant = self.supplier.grant(run, owner)
+        key = f"{grant.terms} {sha256(run.model_dump_json().encode()).hexdigest()}"
+        return self._cached(key, lambda known: known or record(prepare(run, grant.fetch()), PREVIEW_EFFORT))
+
+    def _cached(self, key: str, renew: Callable[[Recording | None], Recording]) -> Recording:
         with self._lock:
             known = self._cache.get(key)
-        recording = self._stored(run, known) if isinstance(run, str) else known or record(prepare(run), PREVIEW_EFFORT)
+        recording = renew(known)
         with self._lock:
             self._cache[key] = recording
         return recording

@@ -10,7 +10,20 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from app import errors
 from app.guards import Guards
-from app.routes import assets, diagnosis, events, inspection, pages, previews, runs, shares, system
+from app.routes import (
+    assets,
+    datasets,
+    diagnosis,
+    events,
+    inspection,
+    pages,
+    previews,
+    runs,
+    scoring,
+    shares,
+    sweeps,
+    system,
+)
 from app.services import Services
 from app.settings import MAX_BODY_BYTES
 
@@ -36,7 +49,7 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(Guards, settings=services.settings)
     errors.install(app)
-    for module in (runs, events, inspection, previews, diagnosis, shares, system):
+    for module in (runs, events, inspection, scoring, previews, diagnosis, datasets, sweeps, shares, system):
         app.include_router(module.router, prefix="/api/v1")
     app.include_router(pages.router)
     assets.install(app)

@@ -12,6 +12,8 @@ from app.recordings import Recordings
 from app.settings import Settings
 from app.store import owners, runs
 from app.store.database import Database
+from app.supplier import Supplier
+from app.uploads import Uploads
 from app.work.supervisor import Supervisor
 from engine.experiment import Experiment, prepare
 from engine.spec.run import RunSpec
@@ -24,7 +26,9 @@ class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings, self.database = settings, database
         self.supervisor = Supervisor(database, settings.workers)
-        self.recordings = Recordings(database)
+        self.uploads = Uploads(database)
+        self.supplier = Supplier(database, self.uploads)
+        self.recordings = Recordings(database, self.supplier)
 
     async def compute(self, work: Callable[[], Result]) -> Result:
         """Use the engine from a thread. Overflow is no accident there: it becomes null, or a diverged run."""
@@ -35,7 +39,7 @@ class Services:
         self, owner: str, specs: list[RunSpec], saved: bool = True, parent_id: str | None = None
     ) -> list[str]:
         """All of them or, if one is refused, none. Once this returns they are on the disk."""
-        begun = await self.compute(lambda: [_begin(spec) for spec in specs])
+        begun = await self.compute(lambda: [self._begin(spec, owner) for spec in specs])
 
         def add(connection: Connection) -> list[str]:
             owners.register(connection, owner)
@@ -46,10 +50,9 @@ class Services:
             self.supervisor.start(run_id, (experiment, first.state))
         return run_ids
 
-
-def _begin(spec: RunSpec) -> tuple[Experiment, Slice]:
-    experiment = prepare(spec)
-    return experiment, begin(experiment)
+    def _begin(self, spec: RunSpec, owner: str) -> tuple[Experiment, Slice]:
+        experiment = prepare(spec, self.supplier.grant(spec, owner).fetch())
+        return experiment, begin(experiment)
 
 
 async def _services(request: Request) -> Services:

@@ -86,7 +86,7 @@ def neuron(random: Random, share: float = 0.4, **data: Any) -> Fields:
     data = data or pick(random, knobs, knobs, {"name": "engel"}, {"name": "cashier", "scale": "standardize"})
     fields = {f"data.{name}": value for name, value in data.items()} | {"seed": int(random.integers(2**31))}
     start = trained(fields | {RATE: 0, "stop.steps": 0})
-    limit = spectrum(start.learner.objective_at(0), start.weights_at(0)).max_stable_rate
+    limit = spectrum(start.descent.objective_at(0), start.weights_at(0)).max_stable_rate
     return fields | {RATE: share * limit, "stop.steps": pick(random, 200, 500)}
 
 

@@ -12,6 +12,7 @@ from engine.arrays import Floats, Integers
 from engine.data.input_space import InputSpace
 from engine.errors import InputError, require
 from engine.experiment import Experiment
+from engine.learners.descent import Descent
 from engine.learners.on_network import NetworkDescent
 from engine.log import Log
 from engine.training import State, slices
@@ -39,6 +40,13 @@ class Recording:
             self.snapshot_steps = np.append(self.snapshot_steps, self.last_step)
             self.snapshots = np.vstack([self.snapshots, state.frame_weights])
             self.memories = np.vstack([self.memories, state.frame_memory])
+
+    @property
+    def descent(self) -> Descent:
+        """The learner, for views that need an objective and its gradient."""
+        if not isinstance(self.learner, Descent):
+            raise InputError("kind", f"this view needs gradient descent, which {self.experiment.spec.kind!r} is not")
+        return self.learner
 
     @property
     def network(self) -> NetworkDescent:

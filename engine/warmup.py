@@ -1,26 +1,51 @@
-"""Compile every kernel, or load it from the disk cache, before anybody waits for it."""
+"""Compile the kernels, or load them from the disk cache, before anybody waits for them.
+
+Networks and typed surfaces come first. The other kinds follow while the server is already answering.
+"""
 
 from contextlib import suppress
+from pathlib import Path
 
-from engine.compiled.jit import CACHE_FOLDER
+from engine.compiled.jit import ENGINE, cache_folder
 from engine.experiment import prepare
+from engine.kinds import KINDS, kind_named
 from engine.recording import record
 from engine.spec.run import parse_spec
 
-_COMPLETE = CACHE_FOLDER / "complete"  # An interrupted start leaves only some of the kernels there.
+
+def _marker(everything: bool) -> Path:
+    """An interrupted start leaves only some of the kernels in the cache, so a file marks it as complete."""
+    packages = sorted(path.name for path in ENGINE.iterdir()) if everything else []
+    return cache_folder(*packages) / ("all" if everything else "complete")
 
 
-def is_cached() -> bool:
-    return _COMPLETE.exists()
+def is_cached(everything: bool = False) -> bool:
+    return _marker(everything).exists()
+
+
+def _mark(everything: bool) -> None:
+    with suppress(OSError):
+        _marker(everything).parent.mkdir(parents=True, exist_ok=True)
+        _marker(everything).touch()
 
 
 def warm_up() -> None:
     """Shapes are data to the kernels, so one small network compiles them for all."""
     spec = {"model": {"hidden": [16, 16]}, "optimizer": {"learning_rate": 0.01}, "stop": {"steps": 1}}
     recording = record(prepare(parse_spec(spec)), 1e6)
-    objective, weights = recording.learner.objective_at(0), recording.weights_at(0)
+    objective, weights = recording.descent.objective_at(0), recording.weights_at(0)
     objective.hessian_product(weights)
-    recording.learner.batch_at(0)
+    recording.descent.batch_at(0)
     prepare(parse_spec({"kind": "function", "optimizer": {"learning_rate": 0.01}}))
-    with suppress(OSError):
-        _COMPLETE.touch()
+    _mark(everything=False)
+
+
+def warm_up_the_rest() -> None:
+    for name in KINDS:
+        kind_named(name).warm_up()
+    _mark(everything=True)
+
+
+if __name__ == "__main__":
+    warm_up()
+    warm_up_the_rest()

@@ -8,6 +8,7 @@ import { showSharing } from "./controls/share.js";
 import { showSidebar } from "./controls/sidebar.js";
 import { showTransport } from "./controls/transport.js";
 import { noticeDragging } from "./draw/drag.js";
+import "./kinds/all.js";
 import { showBoard, whatPanelsNeed } from "./panels/board.js";
 import { followAddress } from "./state/address.js";
 import { keepMomentCurrent } from "./state/moments.js";

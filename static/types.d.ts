@@ -53,7 +53,7 @@ interface ShownData {
 }
 
 interface About {
-  kind: "network" | "function";
+  kind: string;
   /** The resolved spec, without its rows and weights. */
   settings: Spec;
   size: number;
@@ -68,6 +68,8 @@ interface About {
   data: ShownData;
   image: number[] | null;
   entropy: number | null;
+  /** What only one kind has. */
+  [own: string]: any;
 }
 
 /** A spec's results so far. It is replaced, never changed, so identity tells whether to redraw. */
@@ -193,9 +195,38 @@ interface Panel {
   /** The first panel fills the middle column. The others go `under` it, or beside it, where some need more room. */
   place?: "under" | "row" | "wide" | "tall";
   applies(about: About): boolean;
-  /** The parts of a moment that it reads, and what within them. */
+  /** The parts of a moment that it reads, and what within them, by dotted field. */
   needs?(state: State): { show: string[]; focus?: Json };
   mount(frame: PanelFrame): { update(state: State, run: Run): void; destroy?(): void };
+}
+
+/** A set-up in the Model menu. An `example` is listed under Presets. */
+interface Preset {
+  title: string;
+  example?: boolean;
+  step?: number;
+  panels?: View["panels"];
+  options?: View["options"];
+  specs(): Spec[];
+}
+
+/** A kind of learner other than networks and typed surfaces. */
+interface Kind {
+  /** One of them has the kind's own name. */
+  presets: Record<string, Preset>;
+  panels: Panel[];
+  /** The ids of the networks' and surfaces' panels that suit it too. */
+  borrows: string[];
+  opening: string[];
+  /** What goes above the list of runs, and what below it. */
+  controls(): Control;
+  training?(): Control;
+  /** The fields in which runs that are compared may differ. A change to any other goes to all of them. */
+  ofOneRun: RegExp;
+  /** What "Add a run to compare" changes, if not the rate or the seed. */
+  variation?(run: Run): Json;
+  /** What its `train_loss` is called, if not the error. */
+  lossName?: string;
 }
 
 interface Control {

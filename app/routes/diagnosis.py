@@ -6,10 +6,11 @@ import orjson
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from app.routes.answers import json_answer
+from app.routes.looking import Look, look
 from app.routes.previews import OneRun
-from app.services import Services, ServicesDep
+from app.services import ServicesDep
 from engine.diagnosis.findings import Finding, diagnose
+from engine.recording import Recording
 
 router = APIRouter(tags=["Diagnosis"])
 
@@ -18,13 +19,8 @@ class Diagnosis(BaseModel):
     findings: list[Finding]
 
 
-async def _diagnosis(services: Services, run: Any) -> Response:
-    def answer() -> Response:
-        recording = services.recordings.of(run)
-        findings = recording.remember("diagnosis", lambda: {"findings": [_plain(each) for each in diagnose(recording)]})
-        return json_answer(findings)
-
-    return await services.compute(answer)
+def _diagnosis(recording: Recording) -> dict[str, Any]:
+    return recording.remember("diagnosis", lambda: {"findings": [_plain(each) for each in diagnose(recording)]})
 
 
 def _plain(finding: Finding) -> dict[str, Any]:
@@ -34,10 +30,10 @@ def _plain(finding: Finding) -> dict[str, Any]:
 @router.get("/runs/{run_id}/diagnosis", response_model=Diagnosis)
 async def read_diagnosis(run_id: str, services: ServicesDep) -> Response:
     """Each cause that holds the run back. A `fix` is a whole spec that was trained and did better."""
-    return await _diagnosis(services, run_id)
+    return await look(services, [run_id], _diagnosis)
 
 
 @router.post("/preview/diagnosis", response_model=Diagnosis)
-async def preview_diagnosis(body: OneRun, services: ServicesDep) -> Response:
+async def preview_diagnosis(body: OneRun, look_as_caller: Look) -> Response:
     """The same for a run's id, or for a spec as far as a preview trains it."""
-    return await _diagnosis(services, body.run)
+    return await look_as_caller([body.run], _diagnosis)

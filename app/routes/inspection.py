@@ -1,17 +1,17 @@
 """Looking into a stored run: its frames, any one step, and the surface around it."""
 
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query, Response
 
 from app.encoding import frame_columns, pack
 from app.routes.answers import json_answer
 from app.routes.events import Weights
-from app.services import Services, ServicesDep
+from app.routes.looking import look
+from app.services import ServicesDep
 from engine import VERSION
+from engine.learners.descent import Descent
 from engine.recording import Recording
-from engine.spec.run import RunSpec
 from engine.views import View, history, landscape, moments
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["Inspection"])
@@ -21,11 +21,6 @@ DISAGREES = (
     f"Recomputed here (engine version {VERSION}), this stretch of the run does not arrive at its stored frames. "
     "Rounding differs between machines and versions, and a chaotic run amplifies it. The stored frames count."
 )
-
-
-async def look(services: Services, runs: Sequence[str | RunSpec], view: Callable[..., Any]) -> Response:
-    """A view of these runs' recordings, as JSON. Each is a stored run's id, or a spec to preview."""
-    return await services.compute(lambda: json_answer(view(*map(services.recordings.of, runs))))
 
 
 def surface_answer(surface: View, accept: str) -> Response:
@@ -47,7 +42,8 @@ async def read_step(run_id: str, step: Annotated[int, Path(ge=0)], services: Ser
 
     def view(recording: Recording) -> View:
         [opened] = recording.open([step])
-        gradient = recording.learner.objective_at(step).gradient(opened.weights)
+        learner = recording.learner
+        gradient = learner.objective_at(step).gradient(opened.weights) if isinstance(learner, Descent) else None
         return {**moments.summary(opened), "gradient": gradient, "warning": None if opened.agrees else DISAGREES}
 
     return await look(services, [run_id], view)

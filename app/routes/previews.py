@@ -6,14 +6,14 @@ from fastapi import APIRouter, Response
 from pydantic import Discriminator, Field, Tag
 
 from app.encoding import frame_columns
-from app.routes.inspection import look
-from app.services import ServicesDep
+from app.routes.looking import Look
 from app.settings import MAX_COMPARED
 from engine.recording import Recording
 from engine.spec.fields import Part
 from engine.spec.run import RunSpec
 from engine.views import View, history, landscape
-from engine.views.moments import MomentRequest, moments
+from engine.views.focus import Focus
+from engine.views.moments import MomentRequest, moments, whole_view
 from engine.views.overview import overview
 
 router = APIRouter(prefix="/preview", tags=["Previews"])
@@ -41,6 +41,11 @@ class Moments(OneRun, MomentRequest):
     pass
 
 
+class WholeView(OneRun):
+    name: str = Field(max_length=32, description="One of the kind's pictures of a whole run.")
+    focus: Focus = Focus()
+
+
 class Surface(SomeRuns, landscape.SurfaceRequest):
     pass
 
@@ -58,7 +63,7 @@ class TwoRuns(Part):
 
 
 @router.post("")
-async def preview_runs(body: Preview, services: ServicesDep) -> Response:
+async def preview_runs(body: Preview, look: Look) -> Response:
     """Each run's data, geometry and frames. A `stop_reason` of null means that it has further to go."""
 
     def item(recording: Recording) -> View:
@@ -73,49 +78,53 @@ async def preview_runs(body: Preview, services: ServicesDep) -> Response:
             [moment] = moments(chosen, body.moment.model_copy(update={"steps": steps}))
         return {"items": [item(recording) for recording in recordings], "moment": moment}
 
-    return await look(services, body.runs, view)
+    return await look(body.runs, view)
 
 
 @router.post("/moments")
-async def preview_moments(body: Moments, services: ServicesDep) -> Response:
+async def preview_moments(body: Moments, look: Look) -> Response:
     """The chosen parts of a run at some steps. Later steps are left out if they would take long."""
-    return await look(services, [body.run], lambda recording: {"items": moments(recording, body)})
+    return await look([body.run], lambda recording: {"items": moments(recording, body)})
+
+
+@router.post("/view")
+async def preview_view(body: WholeView, look: Look) -> Response:
+    """A picture of the run as a whole."""
+    return await look([body.run], lambda recording: whole_view(recording, body.name, body.focus))
 
 
 @router.post("/surface")
-async def preview_surface(body: Surface, services: ServicesDep) -> Response:
+async def preview_surface(body: Surface, look: Look) -> Response:
     """The first run's surface, with all the runs' paths on it, and without the plane's long vectors."""
 
     def view(first: Recording, *others: Recording) -> View:
         surface = landscape.surface(first, body, others)
         return {name: value for name, value in surface.items() if name not in ("origin", "u", "v")}
 
-    return await look(services, body.runs, view)
+    return await look(body.runs, view)
 
 
 @router.post("/cut")
-async def preview_cut(body: Cut, services: ServicesDep) -> Response:
-    return await look(services, [body.run], lambda recording: landscape.cut(recording, body))
+async def preview_cut(body: Cut, look: Look) -> Response:
+    return await look([body.run], lambda recording: landscape.cut(recording, body))
 
 
 @router.post("/line")
-async def preview_line(body: TwoRuns, services: ServicesDep) -> Response:
+async def preview_line(body: TwoRuns, look: Look) -> Response:
     """The first run's loss plus penalty on the straight line from its last weights to the second's."""
-    return await look(services, body.runs, landscape.line_between)
+    return await look(body.runs, landscape.line_between)
 
 
 @router.post("/curvature")
-async def preview_curvature(body: Curvature, services: ServicesDep) -> Response:
-    return await look(
-        services, [body.run], lambda recording: {**landscape.curvature(recording, body.step), "axes": None}
-    )
+async def preview_curvature(body: Curvature, look: Look) -> Response:
+    return await look([body.run], lambda recording: {**landscape.curvature(recording, body.step), "axes": None})
 
 
 @router.post("/layers")
-async def preview_layers(body: OneRun, services: ServicesDep) -> Response:
-    return await look(services, [body.run], history.layer_history)
+async def preview_layers(body: OneRun, look: Look) -> Response:
+    return await look([body.run], history.layer_history)
 
 
 @router.post("/sharpness")
-async def preview_sharpness(body: OneRun, services: ServicesDep) -> Response:
-    return await look(services, [body.run], history.sharpness_history)
+async def preview_sharpness(body: OneRun, look: Look) -> Response:
+    return await look([body.run], history.sharpness_history)

@@ -9,8 +9,8 @@ from app.callers import Caller, CallerDep
 from app.routes.answers import Run, RunList, json_answer, run_summary, whole_run
 from app.services import Services, ServicesDep
 from app.store import runs
-from engine.spec.fields import Part
-from engine.spec.run import SPECS, RunSpec, Title, with_changes
+from engine.spec.fields import Part, Title
+from engine.spec.run import SPECS, RunSpec, with_changes
 
 router = APIRouter(prefix="/runs", tags=["Runs"])
 

@@ -13,6 +13,7 @@ from engine.data.catalog import DATA_SETS, DataSet
 from engine.data.input_space import evenly
 from engine.defaults import ON_FULL_BATCHES, OUTPUTS_FOR
 from engine.function.presets import PRESETS
+from engine.kinds import KINDS, kind_named
 from engine.network.activations import Activation
 from engine.optimizers.catalog import OPTIMIZERS
 from engine.spec.run import SPECS
@@ -45,6 +46,7 @@ def catalog() -> dict[str, Any]:
         "on_full_batches": ON_FULL_BATCHES,
         "surfaces": {name: preset._asdict() for name, preset in PRESETS.items()},
         "outputs": OUTPUTS_FOR,
+        "kinds": {name: kind_named(name).catalog() for name in KINDS},
         "schema": SPECS.json_schema(),
     }
 

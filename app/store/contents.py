@@ -8,19 +8,21 @@ from sqlalchemy import Connection, delete, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
 from app.encoding import pack, to_json, unpack
-from app.store.schema import checkpoints, chunks, origins, tables
+from app.store.schema import checkpoints, chunks, origins, tables, upload_uses
 from engine.data.table import Table
 from engine.experiment import Experiment
 from engine.learners.learner import Position
 from engine.log import Log
 from engine.spec.run import SPECS
+from engine.supplies import uploaded_data, uploads_in
 from engine.training import Slice, State
 
 METRIC = "metrics."
 
 
 def _add_table(connection: Connection, table: Table) -> str:
-    labels, rows = {"names": table.names, "classes": table.classes}, pack({"x": table.x, "y": table.y})
+    labels = {"names": table.names, "classes": table.classes, "categories": table.categories, "notes": table.notes}
+    rows = pack({"x": table.x, "y": table.y} | ({} if table.lines is None else {"lines": table.lines}))
     table_id = sha256(to_json(labels) + rows).hexdigest()
     connection.execute(insert(tables).on_conflict_do_nothing(), {"id": table_id, "labels": labels, "arrays": rows})
     return table_id
@@ -29,8 +31,13 @@ def _add_table(connection: Connection, table: Table) -> str:
 def add_origin(connection: Connection, run_id: str, experiment: Experiment) -> None:
     table_id = experiment.table and _add_table(connection, experiment.table)
     drawn = pack({"parts": experiment.parts.astype(np.uint8), "start": experiment.start})
-    spec = experiment.spec.model_dump_json().encode()
-    connection.execute(origins.insert(), {"run_id": run_id, "table_id": table_id, "spec": spec, "arrays": drawn})
+    spec = experiment.spec
+    if data := uploaded_data(spec):  # Whoever may read this run can then fork it, and learns of no other run.
+        spec = spec.model_copy(update={"data": data.model_copy(update={"run": run_id})})
+    origin = {"run_id": run_id, "table_id": table_id, "spec": spec.model_dump_json().encode(), "arrays": drawn}
+    connection.execute(origins.insert(), origin)
+    for upload_id in set(uploads_in(spec).values()):
+        connection.execute(upload_uses.insert(), {"run_id": run_id, "upload_id": upload_id})
 
 
 def read_spec(connection: Connection, run_id: str) -> bytes:
@@ -46,7 +53,7 @@ def read_experiment(connection: Connection, run_id: str) -> Experiment:
     query = select(origins.c.spec, origins.c.arrays, tables.c.labels, tables.c.arrays).outerjoin(tables)
     spec, drawn, labels, rows = connection.execute(query.where(origins.c.run_id == run_id)).one()
     arrays = unpack(drawn) | (unpack(rows) if rows else {})
-    table = Table(arrays["x"], arrays["y"], labels["names"], labels["classes"]) if rows else None
+    table = Table(arrays["x"], arrays["y"], lines=arrays.get("lines"), **labels) if rows else None
     return Experiment(SPECS.validate_json(spec), table, arrays["parts"].astype(np.int64), arrays["start"])
 
 

@@ -23,7 +23,7 @@ _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 
 
 class NotFoundError(Exception):
-    """There is no such run or share, or there no longer is."""
+    """There is no such run, share or upload, or there no longer is."""
 
 
 def new_id() -> str:
@@ -58,6 +58,10 @@ def get(connection: Connection, run_id: str) -> RunRow:
 
 def get_spec(connection: Connection, run_id: str) -> bytes:
     return contents.read_spec(connection, get(connection, run_id).id)
+
+
+def get_experiment(connection: Connection, run_id: str) -> Experiment:
+    return contents.read_experiment(connection, get(connection, run_id).id)
 
 
 def get_recording(connection: Connection, run_id: str, experiment: Experiment | None) -> Recording:

@@ -1,6 +1,19 @@
 """The tables. A change here needs a migration; a test compares the two."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+)
 
 metadata = MetaData()
 
@@ -37,6 +50,7 @@ runs = Table(
     Column("step", Integer, nullable=False),
     Column("planned_steps", Integer, nullable=False),
     Column("metrics", JSON, nullable=False),
+    Column("unsealed", Boolean, nullable=False, server_default=false()),
     Index("runs_by_owner", "owner", "created_at"),
 )
 
@@ -58,6 +72,9 @@ origins = Table(
     Column("arrays", LargeBinary, nullable=False),
 )
 
+# Which runs were made from which uploads. A run has its own copy of the data, so it outlives them.
+upload_uses = Table("upload_uses", metadata, _of_run(), Column("upload_id", Text, primary_key=True, index=True))
+
 checkpoints = Table("checkpoints", metadata, _of_run(), Column("arrays", LargeBinary, nullable=False))
 
 chunks = Table(
@@ -66,4 +83,19 @@ chunks = Table(
     _of_run(),
     Column("last_step", Integer, primary_key=True),
     Column("arrays", LargeBinary, nullable=False),
+)
+
+# A file as it was sent. `content` comes last, so that SQLite need not pass over it to reach the other columns.
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, ForeignKey("owners.id"), nullable=False),
+    Column("created_at", Float, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("reading", JSON, nullable=False),
+    Column("summary", JSON, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Index("uploads_by_owner", "owner", "created_at"),
 )

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from app.work import worker
 from engine.experiment import Experiment
 from engine.training import Slice, State
-from engine.warmup import is_cached, warm_up
+from engine.warmup import is_cached, warm_up, warm_up_the_rest
 
 ATTEMPTS = 5
 SMALL_EXPERIMENT = 2**18  # bytes that are cheaper to send along than to be asked for
@@ -34,6 +34,15 @@ def _submit(executor: Executor, work: Callable[..., Result], *arguments: Any) ->
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+async def _compile(more: Callable[[], object]) -> None:
+    """Compiling holds the GIL and leaves much memory behind, so a process of its own fills the disk cache."""
+    compiler = _processes(1)
+    try:
+        await _submit(compiler, more)
+    finally:
+        compiler.shutdown(wait=False)
+
+
 class Pool:
     def __init__(self, workers: int) -> None:
         self.workers = workers
@@ -46,13 +55,13 @@ class Pool:
         The executor starts the other workers once runs overlap. Until one has loaded, the first takes its slices.
         """
         if not is_cached():
-            # Compiling holds the GIL and leaves much memory behind, so a process of its own fills the disk cache.
-            compiler = _processes(1)
-            try:
-                await _submit(compiler, int)
-            finally:
-                compiler.shutdown(wait=False)
+            await _compile(int)
         await asyncio.gather(asyncio.to_thread(warm_up), _submit(self._executor, int))
+
+    async def warm_up_the_rest(self) -> None:
+        if not is_cached(everything=True):
+            await _compile(warm_up_the_rest)
+        await asyncio.to_thread(warm_up_the_rest)
 
     async def train(self, run_id: str, experiment: Experiment, state: State, steps: int) -> Slice:
         """Slices are pure, so one that was lost with its worker is simply done again."""

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -32,14 +32,12 @@ class Supervisor:
         """Runs for as long as the server does."""
         try:
             await self.database.write(runs.clear_old_drafts)
-            try:
-                await self.pool.warm_up()
-            except Exception:
-                logger.exception("The engine did not warm up. It will compile when it is first used.")
+            await _warming(self.pool.warm_up())
             for run_id in await self.database.read(runs.active_ids):
                 self.start(run_id)
             gc.freeze()  # The libraries' objects stay for good. Searching them for garbage would stall requests.
             self.ready.set()
+            await _warming(self.pool.warm_up_the_rest())
             while True:
                 await asyncio.sleep(3600)
                 await asyncio.gather(self.database.write(runs.clear_old_drafts), return_exceptions=True)
@@ -134,6 +132,13 @@ class Supervisor:
     def _announce(self, run_id: str) -> None:
         for changed in self._watchers.get(run_id, ()):
             changed.set()
+
+
+async def _warming(work: Awaitable[None]) -> None:
+    try:
+        await work
+    except Exception:
+        logger.exception("The engine did not warm up. It will compile when it is first used.")
 
 
 def _load(connection: Any, run_id: str) -> tuple[Experiment, State]:

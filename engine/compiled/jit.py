@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,17 +17,23 @@ from engine.compiled.linking import OptimiseOnce
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _cache_folder() -> Path:
-    """Numba notices edits only in a kernel's own file, so every state of the kernels' sources gets its own folder."""
-    root = Path(__file__).resolve().parent.parent
-    sources = (path.read_bytes() for path in sorted(root.rglob("*.py")))
+ENGINE = Path(__file__).resolve().parent.parent
+SHARED = ("compiled", "function", "learners", "network", "optimizers", "randomness.py")  # Any kernel may call these.
+
+
+@cache
+def cache_folder(*own: str) -> Path:
+    """For the shared kernels, or for those of one more package.
+
+    Numba notices edits only in a kernel's own file, so every state of the kernels' sources gets its own folder.
+    """
+    paths = (path for path in sorted(ENGINE.rglob("*.py")) if path.relative_to(ENGINE).parts[0] in (*SHARED, *own))
+    sources = (path.read_bytes() for path in paths)
     # The members of an IntEnum are compiled in as constants.
     kernels = b"".join(source for source in sources if re.search(rb"engine\.compiled|from numba|IntEnum", source))
-    digest = hashlib.sha256(kernels + f"{root}{numba.__version__}".encode()).hexdigest()[:16]
+    digest = hashlib.sha256(kernels + f"{ENGINE}{numba.__version__}".encode()).hexdigest()[:16]
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ravine")) / f"kernels-{digest}"
 
-
-CACHE_FOLDER = _cache_folder()
 
 # Dividing by zero gives infinity, as in NumPy. No fastmath: it would remove the NaNs that reveal divergence.
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": OptimiseOnce}
@@ -35,7 +42,9 @@ _INNER = {**_COMMON, "no_cpython_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and may not allocate. Other kernels inline it."""
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    package = function.__module__.removeprefix("engine.").partition(".")[0]
+    folder = cache_folder() if package in SHARED else cache_folder(package)
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         return numba.njit(function, cache=True, nogil=True, forceinline=True, _nrt=False, **_COMMON)
     finally:

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Integers
-from engine.data.prepared import TEST, PreparedData
+from engine.data.prepared import PreparedData
 from engine.data.scaling import fit_inputs
+from engine.data.table import TEST
 from engine.errors import require
 
 MOST_SHOWN = 1000

@@ -4,26 +4,13 @@ import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.data import terms
+from engine.data.coding import coded
 from engine.data.scaling import fit_inputs, fit_targets
-from engine.data.table import Table
+from engine.data.table import TRAINING, VALIDATION, Table
 from engine.errors import at_most, require
 from engine.limits import MAX_CELLS, MAX_MAGNITUDE
 from engine.network.passes import Examples
-from engine.randomness import Stream, generator
-from engine.spec.run import NetworkSpec
-
-TRAINING, VALIDATION, TEST = range(3)
-
-
-def split_rows(table: Table, shares: list[float], seed: int) -> Integers:
-    """The part that each row belongs to. Each class is spread evenly over the parts."""
-    count = len(table.x)
-    place = generator(seed, Stream.SPLIT).random(count)
-    for label in range(len(table.classes or ())):
-        members = np.flatnonzero(table.y[:, 0] == label)
-        place[members] = (place[members].argsort().argsort() + 0.5) / len(members)
-    ends = np.maximum(1, np.round(np.cumsum(shares)[:2] / sum(shares) * count))
-    return np.searchsorted(ends, place.argsort(kind="stable").argsort(), side="right")
+from engine.spec.network import NetworkSpec
 
 
 def class_targets(classes: int, spec: NetworkSpec) -> Floats:
@@ -36,9 +23,11 @@ def class_targets(classes: int, spec: NetworkSpec) -> Floats:
 
 class PreparedData:
     def __init__(self, spec: NetworkSpec, table: Table, parts: Integers) -> None:
-        self.table, self.parts = table, parts
         self.training_rows = np.flatnonzero(parts == TRAINING)
         self.validation_rows = np.flatnonzero(parts == VALIDATION)
+        self.source, self.parts = table, parts
+        self.coding, table = coded(table, self.training_rows)
+        self.table = table
         self.terms = terms.chosen_terms(spec.data, table.x.shape[1])
         self.names = [terms.spell(term, table.names) for term in self.terms] if self.terms else table.names[:-1]
         outputs = len(table.classes) if table.classes else table.y.shape[1]
@@ -52,6 +41,7 @@ class PreparedData:
         inputs, targets = self.input_scaling.apply(features), self.target_scaling.apply(targets)
         self.training = Examples(inputs[self.training_rows], targets[self.training_rows])
         self.validation = Examples(inputs[self.validation_rows], targets[self.validation_rows])
+        self.nbytes = inputs.nbytes + targets.nbytes + (table.nbytes if self.coding else 0)
         # What turns a squared error on scaled targets into one in the data's own units.
         self.loss_scale = float(self.target_scaling.deviation[0] ** 2)
 

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.errors import at_most, require
 from engine.limits import MAX_INPUTS, MAX_OUTPUTS
 from engine.spec.data import InlineData
 
+TRAINING, VALIDATION, TEST = range(3)  # the parts of a split
 NUMERAL = re.compile(r"\s*[-+−]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?\s*")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -22,6 +23,17 @@ class Table:
     y: Floats  # a row of targets per example; for classes, one column with the class's index
     names: list[str]  # of the inputs, then of the target
     classes: list[Any] | None = None
+    # In a table from an upload, x is NaN where a value is missing, and holds a text column's values as indexes:
+    categories: list[list[str] | None] | None = None  # for each input; None for one of numbers
+    lines: Integers | None = None  # each row's place in the upload, from 1
+    notes: dict[str, Any] = field(default_factory=dict)  # anything else that a kind keeps with its data, as JSON
+
+    @property
+    def nbytes(self) -> int:
+        return self.x.nbytes + self.y.nbytes
+
+    def take(self, rows: Integers) -> "Table":
+        return replace(self, x=self.x[rows], y=self.y[rows], lines=None if self.lines is None else self.lines[rows])
 
 
 def _names(count: int, target: str) -> list[str]:

@@ -42,7 +42,7 @@ class Case(ABC):
     noun = "loss"
 
     def __init__(self, recording: Recording) -> None:
-        self.recording, self.learner, self.log = recording, recording.learner, recording.log
+        self.recording, self.learner, self.log = recording, recording.descent, recording.log
         self.steps, self.reason = recording.last_step, recording.state.stop_reason
         self.values = column(self.log.metrics, "value")
         self.first, self.last = float(self.values[0]), level(self.log.steps, self.values)

@@ -15,9 +15,11 @@ from engine.diagnosis.network_case import NetworkCase
 from engine.diagnosis.surface_case import SurfaceCase, plateau
 from engine.diagnosis.suspicion import Remedy, Suspicion
 from engine.diagnosis.trials import Trial, Trials
+from engine.errors import InputError
 from engine.learners.on_function import FunctionDescent
 from engine.recording import Recording
-from engine.spec.run import NetworkSpec, RunSpec
+from engine.spec.network import NetworkSpec
+from engine.spec.run import RunSpec
 
 FEWEST_TO_HOLD_OUT = 15  # rows
 
@@ -47,8 +49,9 @@ def diagnose(recording: Recording) -> list[Finding]:
 def _case(recording: Recording) -> Case:
     if isinstance(learner := recording.learner, FunctionDescent):
         return SurfaceCase(recording, learner)
-    assert isinstance(learner.spec, NetworkSpec)
-    return NetworkCase(recording, learner.spec)
+    if not isinstance(spec := recording.experiment.spec, NetworkSpec):
+        raise InputError("kind", "only runs of the kinds 'network' and 'function' can be diagnosed")
+    return NetworkCase(recording, spec)
 
 
 def _suspicions(case: Case) -> Iterator[Suspicion | None]:

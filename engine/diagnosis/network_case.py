@@ -11,7 +11,7 @@ from engine.diagnosis.case import POOR, Case, Goal
 from engine.geometry.curvature import top_of_spectrum
 from engine.network.passes import Examples
 from engine.recording import Recording
-from engine.spec.run import NetworkSpec
+from engine.spec.network import NetworkSpec
 
 SAMPLE_EFFORT = 1e6  # nanoseconds for a pass over the rows on which units and curvature are measured
 CLOSED_FORM_WORK = 3e8  # rows × inputs²

@@ -10,6 +10,7 @@ from engine.diagnosis.suspicion import Suspicion, number, with_optimizer
 from engine.experiment import prepare
 from engine.learners.on_function import FunctionDescent
 from engine.recording import Recording
+from engine.spec.function import FunctionSpec
 from engine.spec.run import parse_spec
 
 SEARCH_STEPS = 100  # of Newton's method
@@ -33,6 +34,7 @@ class SurfaceCase(Case):
             return exact
         origin = self.end if self.last <= self.first and not self.diverged else self.start
         search = prepare(parse_spec({"kind": "function", "optimizer": {"name": "newton"}})).spec
+        assert isinstance(search, FunctionSpec)
         learner = FunctionDescent(search, self.objective.expression, origin)
         steps = np.array([SEARCH_STEPS // 2, SEARCH_STEPS])
         path = learner.replay(0, learner.start().vector, steps)[:, : learner.size].copy()

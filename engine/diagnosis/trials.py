@@ -12,6 +12,7 @@ from engine.diagnosis.case import FEWEST_STEPS, TAIL, Case, column, level
 from engine.diagnosis.suspicion import Measure, Remedy
 from engine.errors import InputError
 from engine.experiment import Experiment, prepare
+from engine.learners.descent import Descent
 from engine.recording import record
 from engine.spec.run import RunSpec, with_changes
 
@@ -59,11 +60,13 @@ class Trials:
 
     def _train(self, remedy: Remedy) -> Trial | None:
         self.left -= self.preparing
-        experiment = prepare(with_changes(self.case.learner.spec, self._changes(remedy)))
+        spec = with_changes(self.case.learner.spec, self._changes(remedy))
+        experiment = prepare(spec, self.case.recording.experiment.supplies)
         learner = experiment.learner
+        assert isinstance(learner, Descent)
         # No head start on an unfinished original, unless the remedy is about the run's length.
         most = learner.last_step if self.case.ended or "stop.steps" in remedy.changes else self.case.steps
-        marks, whole = self._plan(experiment, min(most, learner.last_step))
+        marks, whole = self._plan(experiment, learner, min(most, learner.last_step))
         if len(marks) == 0:
             return None
         journey = learner.travel(learner.start(), marks)
@@ -74,11 +77,11 @@ class Trials:
             return None
         if "loss" in remedy.changes:  # Another loss has other units, so its weights are judged by the original's.
             metrics = self.case.learner.observe(journey.steps, journey.path)
-        return Trial(remedy, experiment.spec, journey.steps, metrics, whole or journey.reason is not None)
+        return Trial(remedy, learner.spec, journey.steps, metrics, whole or journey.reason is not None)
 
-    def _plan(self, experiment: Experiment, most: int) -> tuple[Integers, bool]:
+    def _plan(self, experiment: Experiment, learner: Descent, most: int) -> tuple[Integers, bool]:
         """Pay for the steps to look at, and say whether they reach the run's end. Early ones catch a brief blow-up."""
-        learner, stop, allowed = experiment.learner, experiment.spec.stop, min(self.each, self.left)
+        stop, allowed = learner.spec.stop, min(self.each, self.left)
         frames = int(np.clip(allowed / 8 / learner.observe_effort, 1, TAIL_FRAMES))
         last = min(most, int((allowed - 2 * frames * learner.observe_effort) / learner.step_effort))
         if last < 1:

@@ -19,15 +19,16 @@ from engine.optimizers.catalog import OPTIMIZERS, Method
 from engine.optimizers.problem import Problem
 from engine.optimizers.schedules import share_of_rate
 from engine.optimizers.theory import limit_over_plain
-from engine.spec.run import RunSpec
+from engine.spec.run import DescentSpec
 
 DIVERGED_AT = 1e12  # times the starting value
 
 
 class Descent(ABC):
     observe_effort: float
+    nbytes = 0
 
-    def __init__(self, spec: RunSpec, rows: int, start: Floats) -> None:
+    def __init__(self, spec: DescentSpec, rows: int, start: Floats) -> None:
         self.spec, self.rows, self.size = spec, rows, len(start)
         self.optimizer, self.method = OPTIMIZERS[spec.optimizer.name], Method[spec.optimizer.name]
         small = self.method != Method.newton or self.size <= MAX_NEWTON_WEIGHTS
@@ -39,11 +40,12 @@ class Descent(ABC):
         ends = [*self.landmarks[1:], self.last_step]
         efforts = (self._update_effort(p.rule.batch) * (end - p.step) for p, end in zip(self.phases, ends, strict=True))
         self.step_effort = max(1.0, sum(efforts) / max(1, self.last_step))
+        self.picture_effort = self.gradient_effort(2000)
         self.first_weights = start.copy()
         self.phases[0].edit(self.first_weights)
 
     @abstractmethod
-    def with_spec(self, spec: RunSpec) -> Self:
+    def with_spec(self, spec: DescentSpec) -> Self:
         """The same objective and start, under other settings."""
 
     @abstractmethod
@@ -57,7 +59,8 @@ class Descent(ABC):
     def gradient_effort(self, batch: int) -> float: ...
 
     @abstractmethod
-    def _problem(self, phase: Phase) -> Problem: ...
+    def _descend(self, step: int, vector: Floats, stops: Integers, path: Floats, watch: Floats) -> int:
+        """Within one phase, as `steps.descend` does it."""
 
     @abstractmethod
     def _measure(self, steps: Integers, weights: Floats) -> Arrays:
@@ -71,6 +74,11 @@ class Descent(ABC):
             last = [self.phases[0], *(phase for phase in self.phases if phase.seen < seen)][-1]
             ends.append((last.step_reaching(seen), "epochs"))
         return min(ends)
+
+    @property
+    def work_per_example(self) -> float:
+        """About the multiplications of one forward pass."""
+        return self.size
 
     @property
     def passes_per_update(self) -> float:
@@ -146,16 +154,6 @@ class Descent(ABC):
         self._descend(step, vector.copy(), np.array([step + 1]), after, np.zeros(0))
         return after[0]
 
-    def _descend(self, step: int, vector: Floats, stops: Integers, path: Floats, watch: Floats) -> int:
-        phase = self.phase_at(step)
-        min_change = float(self.spec.stop.min_change or 0) if len(watch) else 0.0
-        order = np.zeros(self.rows, dtype=np.int64)
-        room = np.zeros((2 * self.size + 2 if self.method == Method.newton else 0, self.size))
-        seen = int(phase.seen_after(step))
-        return descend(
-            self._problem(phase), phase.rule, step, seen, vector, stops, path, min_change, watch, order, room
-        )
-
     def _by_phase(self, steps: Integers) -> Iterator[tuple[Phase, Integers]]:
         indexes = np.searchsorted(self.landmarks, steps, side="right") - 1
         for index in np.unique(indexes):
@@ -186,3 +184,20 @@ class Descent(ABC):
             ]
             verdicts["min_gradient"] = np.array(slopes) < stop.min_gradient
         return verdicts
+
+
+class CompiledDescent(Descent):
+    """Its objective is a `Problem`, so the whole loop is compiled and every optimizer applies."""
+
+    @abstractmethod
+    def _problem(self, phase: Phase) -> Problem: ...
+
+    def _descend(self, step: int, vector: Floats, stops: Integers, path: Floats, watch: Floats) -> int:
+        phase = self.phase_at(step)
+        min_change = float(self.spec.stop.min_change or 0) if len(watch) else 0.0
+        order = np.zeros(self.rows, dtype=np.int64)
+        room = np.zeros((2 * self.size + 2 if self.method == Method.newton else 0, self.size))
+        seen = int(phase.seen_after(step))
+        return descend(
+            self._problem(phase), phase.rule, step, seen, vector, stops, path, min_change, watch, order, room
+        )

@@ -32,6 +32,8 @@ class Learner(Protocol):
     last_reason: str  # why it stops at `last_step`
     step_effort: float  # about how many nanoseconds a step takes
     observe_effort: float
+    picture_effort: float  # of one part of a moment
+    nbytes: int  # of what it derives from the data
     landmarks: list[int]  # steps that always get a frame
 
     def start(self) -> Position: ...
@@ -43,7 +45,7 @@ class Learner(Protocol):
         """The vectors at later steps of a run that is known to have got that far."""
 
     def observe(self, steps: Integers, path: Floats) -> Arrays:
-        """A column for each metric, with a value for each step."""
+        """A column for each metric, with a finite value for each step. One of them is `train_loss`."""
 
     def verdicts(self, steps: Integers, path: Floats, metrics: Arrays) -> Arrays:
         """For each reason to stop, most urgent first, whether it holds at each step. One of them is `diverged`."""

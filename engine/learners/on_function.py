@@ -8,24 +8,24 @@ from engine.arrays import Arrays, Floats, Integers
 from engine.function.objective import FunctionObjective
 from engine.function.parser import Expression
 from engine.function.tape import GRADIENT
-from engine.learners.descent import Descent
+from engine.learners.descent import CompiledDescent
 from engine.learners.phases import Phase
 from engine.network.layout import new_worksheet, stack_layers
 from engine.network.passes import Examples, Network
 from engine.optimizers.problem import Problem
-from engine.spec.run import RunSpec
+from engine.spec.run import DescentSpec
 
 NO_NETWORK = Network(stack_layers([0], [], bias=False), 0, False, 0.0, 0.0)
 NO_EXAMPLES, NO_SHEET = Examples(np.zeros((0, 0)), np.zeros((0, 0))), new_worksheet(1, 1, 1)
 
 
-class FunctionDescent(Descent):
-    def __init__(self, spec: RunSpec, expression: Expression, start: Floats) -> None:
+class FunctionDescent(CompiledDescent):
+    def __init__(self, spec: DescentSpec, expression: Expression, start: Floats) -> None:
         self.objective = FunctionObjective(expression, len(start))
         self.observe_effort = 2 * self.objective.effort + (30_000 if spec.stop.min_gradient else 0)
         super().__init__(spec, 1, start)
 
-    def with_spec(self, spec: RunSpec) -> Self:
+    def with_spec(self, spec: DescentSpec) -> Self:
         return type(self)(spec, self.objective.expression, self.first_weights)
 
     def objective_at(self, step: int) -> FunctionObjective:
@@ -34,6 +34,10 @@ class FunctionDescent(Descent):
     def plain_stable_rate(self, step: int) -> float | None:
         optimum = self.objective.optimum
         return None if optimum is None else 2 / float(np.linalg.eigvalsh(self.objective.hessian(optimum))[-1])
+
+    @property
+    def work_per_example(self) -> float:
+        return self.objective.effort
 
     def gradient_effort(self, batch: int) -> float:
         return self.objective.effort + 100

@@ -7,30 +7,31 @@ import numpy as np
 from engine.arrays import Arrays, Floats, Integers
 from engine.data.prepared import PreparedData
 from engine.function.tape import new_tape
-from engine.learners.descent import Descent
+from engine.learners.descent import CompiledDescent
 from engine.learners.phases import Phase
 from engine.network.dense import Dense
 from engine.network.objective import NetworkObjective
 from engine.optimizers.catalog import Method
 from engine.optimizers.problem import Problem
-from engine.spec.run import RunSpec
+from engine.spec.run import DescentSpec
 
 NO_TAPE = new_tape([], [])
 
 
-class NetworkDescent(Descent):
-    def __init__(self, spec: RunSpec, data: PreparedData, model: Dense, start: Floats) -> None:
+class NetworkDescent(CompiledDescent):
+    def __init__(self, spec: DescentSpec, data: PreparedData, model: Dense, start: Floats) -> None:
         self.data, self.model = data, model
         super().__init__(spec, len(data.training_rows), start)
         self.objectives = {
             penalty: NetworkObjective(model, data.training, penalty, data.loss_scale, data.input_scaling.offsets)
             for penalty in {phase.rule.penalty for phase in self.phases}
         }
+        self.nbytes = data.nbytes
         self.observe_effort = model.forward_effort(self.rows + len(data.validation_rows)) + self.size
         if spec.stop.min_gradient:
             self.observe_effort += model.update_effort(self.rows) + 30_000
 
-    def with_spec(self, spec: RunSpec) -> Self:
+    def with_spec(self, spec: DescentSpec) -> Self:
         other = type(self)(spec, self.data, self.model, self.first_weights)
         other.objectives = {penalty: self.objectives.get(penalty, own) for penalty, own in other.objectives.items()}
         return other

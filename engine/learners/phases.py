@@ -15,7 +15,7 @@ from engine.optimizers.schedules import Decay, Timetable
 from engine.optimizers.update import Rule
 from engine.spec.fields import Part
 from engine.spec.optimizer import Optimizer
-from engine.spec.run import RunSpec, with_changes
+from engine.spec.run import DescentSpec, with_changes
 from engine.spec.training import BatchSize, Penalties
 
 WEIGHT_FIELD = re.compile(r"model\.weights(?:\.([0-9]{1,9}))?")
@@ -83,10 +83,10 @@ def _rule(settings: Settings, rows: int, seed: int) -> Rule:
     )
 
 
-def _editable(spec: RunSpec) -> list[str]:
+def _editable(spec: DescentSpec) -> list[str]:
     tuning = ["learning_rate", *OPTIMIZERS[spec.optimizer.name].settings, "clip"]
-    own = ["noise"] if spec.kind == "function" else ["batch_size", *(f"penalty.{name}" for name in Penalty._fields)]
-    return [*(f"optimizer.{name}" for name in tuning), *own]
+    others = ["noise", "batch_size", *(f"penalty.{name}" for name in Penalty._fields)]
+    return [*(f"optimizer.{name}" for name in tuning), *(name for name in others if hasattr(spec, name.split(".")[0]))]
 
 
 def _require_smooth(settings: Settings, where: str) -> None:
@@ -94,7 +94,7 @@ def _require_smooth(settings: Settings, where: str) -> None:
     require(settings.optimizer.name == "sgd" or not settings.penalty.l1, where, "L1 needs the optimizer 'sgd'")
 
 
-def plan_phases(spec: RunSpec, rows: int, size: int) -> list[Phase]:
+def plan_phases(spec: DescentSpec, rows: int, size: int) -> list[Phase]:
     """The first phase begins at step 0, and each of the others at a later step."""
     settings = Settings(**{name: value for name, value in spec if name in Settings.model_fields})
     _require_smooth(settings, "penalty.l1")

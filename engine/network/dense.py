@@ -12,7 +12,7 @@ from engine.network import passes
 from engine.network.layout import Worksheet, new_worksheet, penalised, stack_layers, weight_count
 from engine.network.losses import Loss
 from engine.network.passes import Examples, Network
-from engine.spec.run import NetworkSpec
+from engine.spec.network import NetworkSpec
 
 
 class Dense:

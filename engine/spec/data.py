@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Field, StrictInt, Tag, field_validator
 
 from engine.limits import MAX_INPUTS, MAX_ROWS
-from engine.spec.fields import Number, Numbers, Part, Seed, one_error, slider
+from engine.spec.fields import Id, Number, Numbers, Part, Seed, one_error, slider
 
 Task = Literal["regression", "classification"]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -13,6 +13,10 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Label = Annotated[StrictInt, Field(gt=-(2**53), lt=2**53)] | Name
 Target = Annotated[
     Label | Number | Numbers, one_error("a finite number up to 1e50 in size, a list of such numbers, or a label")
+]
+ColumnName = Annotated[
+    Annotated[StrictInt, Field(ge=0)] | Annotated[str, Field(max_length=1000)],
+    one_error("a column's name, or its index from 0"),
 ]
 POWER = r"x[1-9][0-9]{0,3}(\^[1-9][0-9]?)?"
 Term = Annotated[
@@ -74,20 +78,47 @@ class BuiltinData(Preparation):
     arms: int | None = Field(None, ge=2, le=5, title="Arms", json_schema_extra=slider(2, 5, 1))
 
 
+class Uploaded(Part):
+    """Data that was sent to POST /datasets."""
+
+    source: Literal["upload"] = "upload"
+    id: Id = Field(description="The upload's id. Only its owner may use it.")
+    run: Id | None = Field(
+        None, description="A run on this upload, whose copy of the data is used if the upload itself is out of reach."
+    )
+
+
+class UploadData(Uploaded, Preparation):
+    target: ColumnName | None = Field(None, description="The column to predict. By default the likeliest.")
+    features: list[ColumnName] | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_INPUTS,
+        description="The columns to predict it from. By default all others but ids, free text and constants.",
+    )
+    missing: Literal["drop", "mean"] = Field(
+        "mean", description="Leave out rows that lack a feature, or fill the gaps from the training rows."
+    )
+
+
 KNOBS = [name for name in BuiltinData.model_fields if name not in {*Preparation.model_fields, "source", "name"}]
 
 
 def _source(data: Any) -> Any:
     if isinstance(data, dict):
-        return str(data.get("source", "inline" if "x" in data or "y" in data else "builtin"))
+        return str(
+            data.get("source", "inline" if "x" in data or "y" in data else "upload" if "id" in data else "builtin")
+        )
     return getattr(data, "source", None)
 
 
 Data = Annotated[
-    Annotated[InlineData, Tag("inline")] | Annotated[BuiltinData, Tag("builtin")],
+    Annotated[InlineData, Tag("inline")]
+    | Annotated[BuiltinData, Tag("builtin")]
+    | Annotated[UploadData, Tag("upload")],
     Discriminator(
         _source,
         custom_error_type="data_source",
-        custom_error_message="Input should be an object whose source is 'inline' or 'builtin'",
+        custom_error_message="Input should be an object whose source is 'inline', 'builtin' or 'upload'",
     ),
 ]

@@ -1,6 +1,6 @@
 """Building blocks for specs."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
 from pydantic_core import core_schema
@@ -31,3 +31,12 @@ def slider(low: float, high: float, step: float | None = None) -> dict[str, Any]
 Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Numbers = Annotated[list[Number], Field(min_length=1, fail_fast=True)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Title = Annotated[str, Field(max_length=200)]
+Index = Annotated[int, Field(ge=0, le=10**9)]
+Id = Annotated[str, Field(min_length=1, max_length=64)]
+SomePart = TypeVar("SomePart", bound=Part)
+
+
+def filled(part: SomePart, **defaults: Any) -> SomePart:
+    """A copy in which these fields, where they were left as null, have these values."""
+    return part.model_copy(update={name: value for name, value in defaults.items() if getattr(part, name) is None})

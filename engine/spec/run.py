@@ -2,84 +2,24 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
-from pydantic import Discriminator, Field, Tag, TypeAdapter
+from pydantic import Discriminator, Tag, TypeAdapter
 
 from engine.errors import InputError
-from engine.function.presets import PRESETS
-from engine.limits import MAX_EDITS, MAX_EXPRESSION
+from engine.kinds import KINDS
 from engine.optimizers.catalog import Tuning
-from engine.spec.data import BuiltinData, Data
-from engine.spec.fields import Number, Part, Seed, slider
-from engine.spec.model import Model
+from engine.spec.boltzmann import BoltzmannSpec
+from engine.spec.fields import SomePart
+from engine.spec.function import FunctionSpec
+from engine.spec.hopfield import HopfieldSpec
+from engine.spec.network import NetworkSpec
 from engine.spec.optimizer import Optimizer
-from engine.spec.training import BatchSize, Edit, Penalties, Stop
+from engine.spec.perceptron import PerceptronSpec
+from engine.spec.rnn import RnnSpec
+from engine.spec.window import WindowSpec
 
-if TYPE_CHECKING:
-    PresetName = str
-else:
-    PresetName = Literal[tuple(PRESETS)]
-
-Title = Annotated[str, Field(max_length=200)]
-LossName = Literal["squared", "cross_entropy", "hinge"]
-SomePart = TypeVar("SomePart", bound=Part)
-
-
-class NetworkSpec(Part):
-    kind: Literal["network"] = "network"
-    title: Title = ""
-    seed: Seed = Field(0, title="Seed", description="Fixes the starting weights and the order of the examples.")
-    data: Data = BuiltinData()
-    model: Model = Model()
-    loss: LossName | None = Field(None, description="By default squared for regression, cross_entropy for classes.")
-    margin: float = Field(1, ge=0, le=1e6, title="Margin", json_schema_extra=slider(0, 5, 0.05))
-    label_smoothing: float = Field(
-        0,
-        ge=0,
-        lt=1,
-        title="Label smoothing",
-        description="For cross-entropy: the share of each target that is spread evenly over the classes.",
-        json_schema_extra=slider(0, 0.5, 0.01),
-    )
-    threshold: float = Field(
-        0.5,
-        gt=0,
-        lt=1,
-        title="Threshold",
-        description="With two classes: the belief above which the second is chosen.",
-        json_schema_extra=slider(0.01, 0.99, 0.01),
-    )
-    penalty: Penalties = Penalties()
-    optimizer: Optimizer = Optimizer()
-    batch_size: BatchSize | None = Field(
-        None,
-        title="Batch size",
-        description="By default 16 with hidden layers, and `full` without them or if the optimizer needs it.",
-    )
-    shuffle: bool = Field(True, description="Whether each epoch takes the rows in a new order.")
-    stop: Stop = Stop()
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
-
-
-class FunctionSpec(Part):
-    kind: Literal["function"] = "function"
-    title: Title = ""
-    seed: Seed = Field(0, title="Seed", description="Fixes the gradient noise.")
-    expression: str | None = Field(None, max_length=MAX_EXPRESSION, description="In x and y, or in x alone.")
-    preset: PresetName | None = Field(None, description="In place of an expression. By default `ravine`.")
-    start: list[Number] | None = Field(None, min_length=1, max_length=2, description="[x, y], or [x].")
-    noise: float = Field(
-        0,
-        ge=0,
-        le=1e6,
-        title="Gradient noise",
-        description="The deviation of the Gaussian noise that is added to each part of every gradient.",
-        json_schema_extra=slider(0.01, 30),
-    )
-    optimizer: Optimizer = Optimizer()
-    stop: Stop = Stop()
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+TAGS = {f"#{kind}" for kind in KINDS}
 
 
 def _kind(spec: Any) -> str:
@@ -88,21 +28,34 @@ def _kind(spec: Any) -> str:
 
 
 RunSpec = Annotated[
-    Annotated[NetworkSpec, Tag("#network")] | Annotated[FunctionSpec, Tag("#function")],
-    Discriminator(_kind, custom_error_type="kind", custom_error_message="Input should be 'network' or 'function'"),
+    Annotated[NetworkSpec, Tag("#network")]
+    | Annotated[FunctionSpec, Tag("#function")]
+    | Annotated[PerceptronSpec, Tag("#perceptron")]
+    | Annotated[RnnSpec, Tag("#rnn")]
+    | Annotated[WindowSpec, Tag("#window")]
+    | Annotated[HopfieldSpec, Tag("#hopfield")]
+    | Annotated[BoltzmannSpec, Tag("#boltzmann")],
+    Discriminator(_kind, custom_error_type="kind", custom_error_message=f"Input should be one of {', '.join(KINDS)}"),
 ]
+DescentSpec = NetworkSpec | FunctionSpec | RnnSpec | WindowSpec  # those that an optimizer trains
+SomeDescent = TypeVar("SomeDescent", bound=DescentSpec)
 SPECS: TypeAdapter[RunSpec] = TypeAdapter(RunSpec)
 parse_spec = SPECS.validate_python
 
 
-def at_rate(spec: RunSpec, rate: float) -> RunSpec:
-    return spec.model_copy(update={"optimizer": spec.optimizer.model_copy(update={"learning_rate": float(rate)})})
+def at_rate(spec: SomeDescent, rate: float) -> SomeDescent:
+    return with_optimizer(spec, spec.optimizer.model_copy(update={"learning_rate": float(rate)}))
+
+
+def with_optimizer(spec: SomeDescent, optimizer: Optimizer) -> SomeDescent:
+    return cast(SomeDescent, spec.model_copy(update={"optimizer": optimizer}))
 
 
 def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     """A validated copy, with new values for some dotted fields such as `optimizer.learning_rate`."""
     fields = part.model_dump()
-    if changes.get("optimizer.name", fields["optimizer"]["name"]) != fields["optimizer"]["name"]:
+    optimizer = fields.get("optimizer", {}).get("name")
+    if optimizer and changes.get("optimizer.name", optimizer) != optimizer:
         fields["optimizer"] |= dict.fromkeys(Tuning._fields)  # They were the old optimizer's.
     for path, value in changes.items():
         *parents, name = path.split(".")
@@ -123,5 +76,5 @@ def complaint(error: Mapping[str, Any]) -> str:
 def field_name(error: Mapping[str, Any]) -> str:
     """The dotted name of the field in one of pydantic's errors, without the tags that its unions add."""
     location = (*error["loc"], "kind") if error["type"] == "kind" else error["loc"]
-    name = ".".join(str(part) for part in location if part not in ("#network", "#function"))
-    return re.sub(r"\b(data)\.(?:inline|builtin)\b|\b(run|runs\.\d)\.spec\b", r"\1\2", name)
+    name = ".".join(str(part) for part in location if part not in TAGS)
+    return re.sub(r"\b(data)\.(?:inline|builtin|upload)\b|\b(run|runs\.\d)\.spec\b", r"\1\2", name)

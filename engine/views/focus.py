@@ -4,9 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.spec.fields import Number, Part
+from engine.spec.boltzmann import BoltzmannFocus
+from engine.spec.fields import Index, Number, Part
+from engine.spec.hopfield import HopfieldFocus
+from engine.spec.perceptron import PerceptronFocus
+from engine.spec.rnn import RnnFocus
+from engine.spec.window import WindowFocus
 
-Index = Annotated[int, Field(ge=0, le=10**9)]
 PAIR = Field(min_length=2, max_length=2)
 
 
@@ -29,3 +33,8 @@ class Focus(Part):
     example: Index = Field(0, description="For `backprop`, among the training rows.")
     layer: Index = Field(0, description="For `backprop`.")
     unit: Index = Field(0, description="For `backprop`, within the layer.")
+    perceptron: PerceptronFocus = PerceptronFocus()
+    rnn: RnnFocus = RnnFocus()
+    words: WindowFocus = WindowFocus()
+    hopfield: HopfieldFocus = HopfieldFocus()
+    boltzmann: BoltzmannFocus = BoltzmannFocus()

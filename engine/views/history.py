@@ -52,7 +52,7 @@ def _measures(layer: Layer, sheet: Worksheet, weights: Floats, gradient: Floats)
 
 def sharpness_history(recording: Recording) -> View:
     """The Hessian's top eigenvalue, beside the sharpest that the method can settle on: for plain descent, 2/rate."""
-    learner = recording.learner
+    learner = recording.descent
     product = 6 * learner.gradient_effort(min(learner.rows, MOST_SHOWN)) + 1e5
     steps, path = recording.path(_count(USUAL_PRODUCTS * product / 2, 60), readable=True)
     tops = [top_of_spectrum(learner.objective_at(step), w, 1, 1e-3) for step, w in zip(steps, path, strict=True)]

@@ -45,7 +45,7 @@ def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Reco
     """The default range covers the path. `paths` has the shadow of this run, then of each other run of its shape."""
     readable_steps, readable = recording.path(PATH_POINTS, readable=True)
     step = recording.checked(request.step)
-    weights, objective = recording.weights_at(step), recording.learner.objective_at(step)
+    weights, objective = recording.weights_at(step), recording.descent.objective_at(step)
     require(objective.size > 1, "plane", "a model with one weight has no surface: ask for a cut")
     key = ("plane", request.plane, request.i, request.j, request.seed, step)
     plane = recording.remember(key, lambda: _plane(request, objective, weights, readable))
@@ -74,7 +74,7 @@ def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Reco
 
 
 def _shape(recording: Recording) -> object:
-    learner = recording.learner
+    learner = recording.descent
     return (
         learner.model.layers[["inputs", "units", "biases"]].tolist()
         if isinstance(learner, NetworkDescent)
@@ -120,7 +120,7 @@ def _resolution(request: SurfaceRequest, objective: Objective) -> int:
 
 def _shadow(recording: Recording, plane: Plane, objective: Objective | None) -> View:
     """A projection flatters a path, so say how far off the plane it is, and what the surface shows in its place."""
-    steps, path = recording.path(int(np.clip(30e6 / recording.learner.observe_effort, 12, PATH_POINTS)))
+    steps, path = recording.path(int(np.clip(30e6 / recording.descent.observe_effort, 12, PATH_POINTS)))
     places, distances = plane.project(path)
     frames, metrics = np.searchsorted(recording.log.steps, steps), recording.log.metrics
     return {
@@ -148,7 +148,7 @@ class CutRequest(Part):
 def cut(recording: Recording, request: CutRequest) -> View:
     """z[k] is the value at origin + t[k]·direction."""
     step = recording.checked(request.step)
-    weights, objective = recording.weights_at(step), recording.learner.objective_at(step)
+    weights, objective = recording.weights_at(step), recording.descent.objective_at(step)
     most = max(2, int(MOST_EFFORT / objective.effort))
     require(request.resolution <= most, "resolution", f"for a model and data of this size, expected at most {most}")
     direction, t = (
@@ -169,14 +169,14 @@ def cut(recording: Recording, request: CutRequest) -> View:
 
 
 def _direction(recording: Recording, request: CutRequest, step: int, weights: Floats) -> Floats:
-    objective, size = recording.learner.objective_at(step), len(weights)
+    objective, size = recording.descent.objective_at(step), len(weights)
     if request.direction is not None:
         require(len(request.direction) == size, "direction", f"expected {size} numbers, one for each weight")
         return np.array(request.direction)
     if request.along == "gradient":
         return -objective.gradient(weights)
     if request.along == "update":
-        return recording.learner.update_at(step, recording.vector_at(step))[:size] - weights
+        return recording.descent.update_at(step, recording.vector_at(step))[:size] - weights
     axes = spectrum(objective, weights).axes if request.along == "axis" else None
     count = size if axes is None else len(axes)
     require(request.index < count, "index", f"expected an index from 0 to {count - 1}")
@@ -187,7 +187,7 @@ def line_between(first: Recording, second: Recording) -> View:
     """The first run's objective on the straight line from its last weights (t = 0) to the second's (t = 1)."""
     alike = _shape(first) == _shape(second)
     require(alike, "runs", "expected two runs whose weights match in shape")
-    objective, start = first.learner.objective_at(first.last_step), first.state.frame_weights
+    objective, start = first.descent.objective_at(first.last_step), first.state.frame_weights
     t = np.linspace(-0.25, 1.25, 1 + 6 * int(np.clip(MOST_EFFORT / 100 / objective.effort, 1, 20)))
     direction = second.state.frame_weights - start
     return {"t": t, "z": slices.cut(objective, start, direction, t), "distance": np.linalg.norm(direction)}
@@ -195,7 +195,7 @@ def line_between(first: Recording, second: Recording) -> View:
 
 def curvature(recording: Recording, step: int | None) -> View:
     step = recording.checked(step)
-    learner, objective = recording.learner, recording.learner.objective_at(step)
+    learner, objective = recording.descent, recording.descent.objective_at(step)
     found, optimum = spectrum(objective, recording.weights_at(step)), objective.optimum
     return {
         "step": step,
@@ -215,7 +215,7 @@ def curvature(recording: Recording, step: int | None) -> View:
 
 def _optimum(recording: Recording, weights: Floats) -> View:
     if not isinstance(recording.learner, NetworkDescent):
-        return {"weights": weights, "train_loss": recording.learner.objective_at(0).values(weights[None])[0]}
+        return {"weights": weights, "train_loss": recording.descent.objective_at(0).values(weights[None])[0]}
     data, model = recording.learner.data, recording.learner.model
     W, b = parameters(model.layers[0], weights)
     slopes, intercepts = data.input_scaling.pull_back(W, b if len(b) else np.zeros(len(W)))

@@ -18,7 +18,7 @@ CLOUD, CLOUD_EFFORT = 32, 20e6  # gradients, and the nanoseconds that they may t
 
 def next_update(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
     """All that is needed to redo it by hand. For small models only."""
-    learner, weights = recording.learner, opened.weights
+    learner, weights = recording.descent, opened.weights
     if learner.size > WHOLE_UP_TO:
         return None
     objective, batch = learner.objective_at(opened.step), learner.batch_at(opened.step)
@@ -50,7 +50,7 @@ def next_update(recording: Recording, opened: OpenStep, _: Focus) -> View | None
 
 def forces(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """Two weights' parts of the gradient, the velocity and the step, and of other gradients that chance could bring."""
-    learner, step, weights = recording.learner, opened.step, opened.weights
+    learner, step, weights = recording.descent, opened.step, opened.weights
     pair = np.minimum(focus.pair, learner.size - 1)
     objective, after = learner.objective_at(step), learner.update_at(step, opened.vector)
     change, memory = after[: learner.size] - weights, learner.memory_of(after)

@@ -2,6 +2,7 @@
 
 import { button, byId, h, showIf } from "../base/dom.js";
 import { remembered } from "../base/numbers.js";
+import { KINDS } from "../state/kinds.js";
 import { onDemand } from "../state/patience.js";
 import { addSpec, MOST_RUNS } from "../state/setup.js";
 import { isAtRest, onFrame, redraw, selectedRun, state } from "../state/store.js";
@@ -34,7 +35,7 @@ export function showDiagnosis() {
   let examined;
   let timer = 0;
   onFrame(() => {
-    const run = selectedRun();
+    const run = KINDS[selectedRun()?.about.kind ?? ""] ? undefined : selectedRun();
     showIf(card, run);
     // Trying fixes costs the server more than the run did, so it waits until the visitor has stopped changing things.
     if (run?.stopReason && run.serial !== examined?.serial) {

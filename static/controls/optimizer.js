@@ -11,12 +11,15 @@ const EDITABLE = { get: editableSetting, set: changeEditable };
 /** @returns {Record<string, Json>} */
 const optimizers = () => state.catalog.optimizers;
 
+/** @returns {string[]} Those that can train the selected kind. */
+const offered = () =>
+  state.catalog.kinds[selectedRun()?.about.kind ?? "network"].optimizers ?? Object.keys(optimizers());
+
 /** @returns {Control} */
 export function optimizerMenu() {
   const kept = () => ({ clip: setting("optimizer.clip"), schedule: setting("optimizer.schedule") });
   const select = menu("Optimizer", (name) => chooseOptimizer({ name, learning_rate: "auto", ...kept() }));
-  const choices = () =>
-    Object.entries(optimizers()).map(([name, { title }]) => /** @type {[string, string]} */ ([name, title]));
+  const choices = () => offered().map((name) => /** @type {[string, string]} */ ([name, optimizers()[name].title]));
   return { element: select, sync: () => setChoices(select, choices(), setting("optimizer.name")) };
 }
 

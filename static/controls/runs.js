@@ -3,7 +3,8 @@
 import { h, iconButton, setText, showIf } from "../base/dom.js";
 import { ENDINGS, number } from "../base/format.js";
 import { indexes } from "../base/numbers.js";
-import { addRun, MOST_RUNS, removeRun } from "../state/setup.js";
+import { KINDS } from "../state/kinds.js";
+import { addRun, MOST_RUNS, removeRun, setting } from "../state/setup.js";
 import { lastStep, phaseAt, runTitle, selectedIndex, selectedRun, state, updateView } from "../state/store.js";
 import { group, link, section, when } from "./widgets.js";
 
@@ -14,7 +15,8 @@ function standing(run) {
     return run.stored?.status === "paused"
       ? "paused"
       : `${Math.floor((100 * lastStep(run)) / run.about.planned_steps)}%`;
-  return ENDINGS[run.stopReason] ?? `ε ${number(run.about.phases[0].rate, 2)}`;
+  const [first] = run.about.phases;
+  return ENDINGS[run.stopReason] ?? (first ? `ε ${number(first.rate, 2)}` : "");
 }
 
 /** @param {number} index @returns {Control} */
@@ -36,14 +38,15 @@ function row(index) {
   };
 }
 
-function addSlowerCopy() {
+function addVariation() {
   const run = selectedRun();
   if (!run) return;
-  const rate = Number((phaseAt(run, 0).rate / 2).toPrecision(2));
-  addRun({ title: `Run ${state.specs.length + 1}`, "optimizer.learning_rate": rate });
+  const rate = phaseAt(run, 0)?.rate;
+  const usual = rate ? { "optimizer.learning_rate": Number((rate / 2).toPrecision(2)) } : { seed: setting("seed") + 1 };
+  addRun({ title: `Run ${state.specs.length + 1}`, ...(KINDS[run.about.kind]?.variation?.(run) ?? usual) });
 }
 
 export function runControls() {
-  const adder = when(() => state.specs.length < MOST_RUNS, link("+ Add a run to compare", addSlowerCopy));
+  const adder = when(() => state.specs.length < MOST_RUNS, link("+ Add a run to compare", addVariation));
   return section("Runs", group(h("div", { class: "runs" }), ...indexes(MOST_RUNS).map(row)), adder);
 }

@@ -4,11 +4,13 @@ import { byId, h, setValue } from "../base/dom.js";
 import { sameItems } from "../base/numbers.js";
 import { palette } from "../draw/palette.js";
 import { addLayer } from "../panels/network/diagram-editor.js";
-import { modelName, PRESETS, preset } from "../state/presets.js";
-import { change, setting } from "../state/setup.js";
+import { KINDS, kindOf } from "../state/kinds.js";
+import { allPresets, modelName, preset } from "../state/presets.js";
+import { change, selectedSpec, setting } from "../state/setup.js";
 import { onFrame, redraw, selectedRun, state, update } from "../state/store.js";
 import { dataControls } from "./data.js";
 import { moreControls, spokenChoices } from "./more.js";
+import { remedyControls } from "./remedies.js";
 import { runControls } from "./runs.js";
 import { surfaceControls } from "./surfaces.js";
 import { trainingControls } from "./training.js";
@@ -19,7 +21,7 @@ const WHILE_DRAGGING = 60; // milliseconds between updates, which leaves the tim
 /** @returns {Control} */
 function modelMenu() {
   const options = (/** @type {boolean} */ examples) =>
-    Object.entries(PRESETS).flatMap(([value, { title, example = false }]) =>
+    Object.entries(allPresets()).flatMap(([value, { title, example = false }]) =>
       example === examples ? [h("option", { value }, title)] : [],
     );
   const select = h(
@@ -62,27 +64,36 @@ function modelControls() {
   );
 }
 
+/** @param {string} kind @returns {Control[]} */
+function controlsFor(kind) {
+  if (kind === "network")
+    return [modelControls(), dataControls(), runControls(), trainingControls(), remedyControls(), moreControls()];
+  const menu = section("Model", modelMenu());
+  if (kind === "function") return [menu, surfaceControls(), runControls(), trainingControls(), moreControls()];
+  const { controls, training } = KINDS[kind];
+  return [menu, controls(), runControls(), ...(training ? [training()] : [])];
+}
+
 export function showSidebar() {
   /** @type {Control | undefined} */
   let controls;
   /** @type {unknown[]} */
   let shownFor = [];
   let shownAt = 0;
+  let shownKind = "";
   onFrame(() => {
     const { specs, runs, view, playing, dragging, fromHere, notices } = state;
     const now = [specs, runs, view.selected, playing ? null : view.step, playing, dragging, fromHere, notices, palette];
-    if (!selectedRun() || sameItems(now, shownFor)) return;
+    const kind = selectedRun()?.about.kind;
+    if (!kind || kind !== kindOf(selectedSpec()) || sameItems(now, shownFor)) return;
     if (dragging && performance.now() - shownAt < WHILE_DRAGGING) return void setTimeout(redraw, WHILE_DRAGGING);
     [shownFor, shownAt] = [now, performance.now()];
-    controls ??= group(
-      byId("setup"),
-      modelControls(),
-      when(({ kind }) => kind === "network", dataControls()),
-      when(({ kind }) => kind === "function", surfaceControls()),
-      runControls(),
-      trainingControls(),
-      moreControls(),
-    );
+    if (!controls || kind !== shownKind) {
+      const hadFocus = byId("setup").contains(document.activeElement);
+      byId("setup").replaceChildren();
+      [controls, shownKind] = [group(byId("setup"), ...controlsFor(kind)), kind];
+      if (hadFocus) byId("setup").querySelector("select")?.focus();
+    }
     controls.sync(state);
   });
 }

@@ -131,7 +131,7 @@ export function trainingControls() {
     rateControls(),
     ...tuningSliders(false),
     when(({ kind }) => kind === "function", specSlider("noise", { get: editableSetting, set: changeEditable })),
-    when(({ kind }) => kind === "network", batchSlider()),
+    when(({ settings }) => settings.batch_size, batchSlider()),
     lengthSlider(),
     fromWhere(),
     editList(),

@@ -67,8 +67,8 @@ export function showTransport() {
     if (play.ariaLabel !== (playing ? "Pause" : "Play")) play.ariaLabel = playing ? "Pause" : "Play";
     setText(step, String(cursor()));
     setText(total, ` of ${plannedEnd()}`);
-    showIf(epoch, selectedRun()?.about.kind === "network");
-    if (moment) setText(epoch, `epoch ${moment.metrics.epoch.toFixed(1)}`);
+    showIf(epoch, selectedRun()?.frames.epoch && selectedRun()?.about.kind !== "function");
+    if (moment) setText(epoch, `epoch ${moment.metrics.epoch?.toFixed(1)}`);
     longer.disabled = !moment;
     if (scrubber.max !== String(plannedEnd())) {
       scrubber.max = String(plannedEnd());

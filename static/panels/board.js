@@ -1,15 +1,17 @@
 // Puts the panels that suit the model on the page, and lets the visitor enlarge, close and add them.
 
 import { byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
+import { withValues } from "../state/setup.js";
 import { family, onFrame, redraw, selectedRun, state, updateView } from "../state/store.js";
-import { DEFAULT_PANELS, PANELS } from "./registry.js";
+import { openingPanels, panelsFor } from "./registry.js";
 
 const HURRY = 60; // milliseconds
 
 /** @param {About} about */
 function chosenPanels(about) {
-  const ids = state.view.panels[family(about)] ?? DEFAULT_PANELS[family(about)];
-  return [...new Set(ids)].flatMap((id) => PANELS.filter((panel) => panel.id === id && panel.applies(about)));
+  const ids = state.view.panels[family(about)] ?? openingPanels(about);
+  const offered = panelsFor(about);
+  return [...new Set(ids)].flatMap((id) => offered.filter((panel) => panel.id === id));
 }
 
 /** @param {About} about */
@@ -23,7 +25,7 @@ function visiblePanels(about) {
 function changePanels(changed) {
   const about = selectedRun()?.about;
   if (!about) return;
-  const ids = state.view.panels[family(about)] ?? DEFAULT_PANELS[family(about)];
+  const ids = state.view.panels[family(about)] ?? openingPanels(about);
   updateView({ enlarged: null, panels: { ...state.view.panels, [family(about)]: changed(ids) } });
 }
 
@@ -32,7 +34,7 @@ export function whatPanelsNeed() {
   const needs = about ? visiblePanels(about).map((panel) => panel.needs?.(state)) : [];
   return {
     show: [...new Set(needs.flatMap((each) => each?.show ?? []))],
-    focus: Object.assign({}, ...needs.map((each) => each?.focus)),
+    focus: withValues({}, Object.assign({}, ...needs.map((each) => each?.focus))),
   };
 }
 
@@ -65,14 +67,14 @@ export function showBoard() {
   /** @param {About} about */
   function arrange(about) {
     const [chosen, visible] = [chosenPanels(about), visiblePanels(about)];
-    const others = PANELS.filter((panel) => panel.applies(about) && !chosen.includes(panel));
+    const others = panelsFor(about).filter((panel) => !chosen.includes(panel));
     setChoices(
       add,
       [["", "Add a panel…"], ...others.map((panel) => /** @type {[string, string]} */ ([panel.id, panel.title]))],
       "",
     );
     add.disabled = !others.length;
-    const signature = [chosen, visible].map((panels) => panels.map((panel) => panel.id)).join("|");
+    const signature = [about.kind, ...[chosen, visible].map((panels) => panels.map((panel) => panel.id))].join("|");
     if (signature === arranged) return;
     if (!arranged) {
       byId("board").replaceChildren(middle, side);

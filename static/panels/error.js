@@ -5,6 +5,7 @@ import { extent, remembered } from "../base/numbers.js";
 import { Chart } from "../draw/chart.js";
 import { line } from "../draw/marks.js";
 import { palette } from "../draw/palette.js";
+import { KINDS } from "../state/kinds.js";
 import { plannedEnd } from "../state/player.js";
 import { option, runTitle } from "../state/store.js";
 import { choice } from "./choice.js";
@@ -26,7 +27,7 @@ function scene(runs, run, clock, metric, ..._looks) {
       const y = frames[`${part}_${metric}`];
       const color = part === "train" || runs.length > 1 ? palette.runs[index] : palette.muted;
       const text = `${runTitle(index)}, ${name}`;
-      return y
+      return y && frames[clock]
         ? [
             reduced({
               step: frames.step,
@@ -50,17 +51,25 @@ function scene(runs, run, clock, metric, ..._looks) {
   const values = curves.flatMap(({ y }) => y.map((value) => Math.min(value, ceiling)));
   if (values.some((value) => value < 0) || !values.some(Boolean)) {
     const readable = runs.flatMap((each) =>
-      each.frames.weights ? pathOf(each).value.slice(0, pathOf(each).readable) : each.frames.train_loss[0],
+      each.about.kind in KINDS
+        ? each.frames.train_loss
+        : each.frames.weights
+          ? pathOf(each).value.slice(0, pathOf(each).readable)
+          : each.frames.train_loss[0],
     );
-    return seriesScene(curves, x, { title: "value", range: extent(readable) });
+    return seriesScene(curves, x, { title: KINDS[run.about.kind]?.lossName ?? "value", range: extent(readable) });
   }
-  const floor = run.about.entropy || (run.frames.penalty.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
+  const floor = run.about.entropy || (run.frames.penalty?.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
   const text = run.about.entropy ? "entropy of the targets" : "the lowest possible";
   const guides = floor > 1e-15 * ceiling ? [line(x.range, [floor, floor], palette.muted, { size: 1, text })] : [];
   return seriesScene(
     curves,
     x,
-    { title: "error", range: decades([...values, ...guides.map(() => floor)]), log: true },
+    {
+      title: KINDS[run.about.kind]?.lossName ?? "error",
+      range: decades([...values, ...guides.map(() => floor)]),
+      log: true,
+    },
     guides,
   );
 }
@@ -90,14 +99,23 @@ export const error = {
     return {
       update({ runs, moment, specs }, run) {
         const metric = metricChoice(
-          run.about.data.classes
+          run.frames.train_accuracy
             ? [
                 ["loss", "error"],
                 ["accuracy", "accuracy"],
               ]
             : [["loss", "error"]],
         );
-        chart.show(sceneFor(runs, run, clockChoice(Object.entries(CLOCKS)), metric, specs, palette));
+        chart.show(
+          sceneFor(
+            runs,
+            run,
+            clockChoice(Object.entries(CLOCKS).filter(([name]) => name in run.frames)),
+            metric,
+            specs,
+            palette,
+          ),
+        );
         frame.say(
           run.frames.validation_loss ? "Solid: training rows. Dashed: held out." : "It should fall, then level off.",
         );

@@ -1,5 +1,7 @@
 // Every panel, and those that each family of models opens with.
 
+import { KINDS } from "../state/kinds.js";
+import { family } from "../state/store.js";
 import { data, fit } from "./data.js";
 import { error } from "./error.js";
 import { formula } from "./formula.js";
@@ -22,10 +24,11 @@ import { differences } from "./race/differences.js";
 import { forces } from "./race/forces.js";
 import { modes } from "./race/modes.js";
 import { results } from "./race/results.js";
+import { REMEDY_PANELS } from "./remedies/all.js";
 import { weights } from "./weights.js";
 
 /** @type {Panel[]} */
-export const PANELS = [
+const PANELS = [
   surface,
   formula,
   data,
@@ -52,12 +55,26 @@ export const PANELS = [
   differences,
   forces,
   modes,
+  ...REMEDY_PANELS,
 ];
 
 /** The first goes in the middle. One that does not apply to the model in hand is passed over. @type {Record<string, string[]>} */
-export const DEFAULT_PANELS = {
+const DEFAULT_PANELS = {
   neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
   function: ["terrain", "curve", "formula", "results", "error", "hills", "forces", "modes"],
   layer: ["network", "backprop", "decision", "fit", "landscape", "error"],
   network: ["network", "backprop", "decision", "fit", "landscape", "error"],
 };
+
+/** @param {About} about */
+export function panelsFor(about) {
+  const kind = KINDS[about.kind];
+  if (!kind) return PANELS.filter((panel) => panel.applies(about));
+  return [
+    ...kind.panels.filter((panel) => panel.applies(about)),
+    ...PANELS.filter(({ id }) => kind.borrows.includes(id)),
+  ];
+}
+
+/** @param {About} about */
+export const openingPanels = (about) => KINDS[about.kind]?.opening ?? DEFAULT_PANELS[family(about)];

@@ -1,6 +1,8 @@
 // Set-ups to start from, and the settings that suit each data set.
 
-import { dataSetOf, isFunction, read, selectedSpec, withoutWeights, withValues } from "./setup.js";
+import { KINDS } from "./kinds.js";
+import { REMEDY_PRESETS } from "./remedies.js";
+import { dataSetOf, isNetwork, read, selectedSpec, withoutWeights, withValues } from "./setup.js";
 import { freshView, state, update } from "./store.js";
 import { onSurface, race } from "./surfaces.js";
 
@@ -116,8 +118,8 @@ const layer = (name, rate, set = {}) =>
     set,
   );
 
-/** @type {Record<string, {title: string, example?: boolean, step?: number, panels?: View["panels"], specs: () => Spec[]}>} */
-export const PRESETS = {
+/** @type {Record<string, Preset>} */
+const PRESETS = {
   neuron: {
     title: "Linear neuron",
     step: 5,
@@ -175,16 +177,20 @@ export const PRESETS = {
   },
 };
 
+/** @returns {Record<string, Preset>} */
+export const allPresets = () =>
+  Object.assign({}, PRESETS, REMEDY_PRESETS, ...Object.values(KINDS).map(({ presets }) => presets));
+
 /** @param {string} name @returns {{specs: Spec[], view: View}} */
 export function preset(name) {
-  const { step = null, panels = {} } = PRESETS[name];
-  const specs = PRESETS[name].specs();
-  return { specs, view: { ...freshView(), selected: specs.length - 1, step, panels } };
+  const { step = null, panels = {}, options = {}, specs: make } = allPresets()[name];
+  const specs = make();
+  return { specs, view: { ...freshView(), selected: specs.length - 1, step, panels, options } };
 }
 
 /** Which of the models in the menu this is. @param {About} about */
 export function modelName({ kind, layers, data }) {
-  if (kind === "function") return kind;
+  if (kind !== "network") return kind;
   if (layers.length > 1) return "network";
   return !data.classes ? "neuron" : data.classes.length === 2 ? "logistic" : "softmax";
 }
@@ -196,7 +202,7 @@ export function chooseData(name) {
   const untouched = hidden === String(networkFor(dataSetOf(before) ? before.data?.name : "drawn")[0]);
   const classes = name === "drawn" ? 2 : state.catalog.data_sets[name].classes;
   const specs = state.specs.map((spec) => {
-    if (isFunction(spec)) return spec;
+    if (!isNetwork(spec)) return spec;
     const loss = classes && !(dataSetOf(before)?.classes === 0) ? spec.loss : null;
     const smoothing = classes ? (spec.label_smoothing ?? 0) : 0;
     const fitted = withValues(withoutWeights(spec), {

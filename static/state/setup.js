@@ -1,9 +1,10 @@
 // Reading and changing the specs. The runs of a comparison share their data and model, and differ in how they train.
 
+import { KINDS, kindOf } from "./kinds.js";
 import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./store.js";
 
 const OF_ONE_RUN =
-  /^(title|seed|optimizer|batch_size|shuffle|edits|noise|loss|margin|label_smoothing|penalty|model\.output)\b/;
+  /^(title|seed|optimizer|batch_size|shuffle|edits|noise|loss|margin|label_smoothing|penalty|stop\.patience|ensemble|posterior|model\.(output|dropout|convolution))\b/;
 const OF_THE_SHAPE = /^(model\.(hidden|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
 
 /** @param {Json} object @param {string} path @returns {any} */
@@ -19,24 +20,33 @@ export function withValues(object, changes) {
   return copy;
 }
 
-/** A field's entry in the spec's JSON schema: its title, default and slider. @param {string} path @returns {Json} */
-export function schemaOf(path) {
+/** A field's entry in the spec's JSON schema: its title, default and slider. @param {string} path @param {string} [kind] @returns {Json} */
+export function schemaOf(path, kind = kindOf(selectedSpec())) {
   const { $defs } = state.catalog.schema;
-  const root = {
-    properties: { ...$defs.FunctionSpec.properties, ...$defs.NetworkSpec.properties, data: $defs.BuiltinData },
-  };
-  const entryOf = (/** @type {Json} */ holder, /** @type {string} */ name) =>
-    (holder.properties ?? $defs[holder.$ref.split("/").pop()].properties)[name];
-  return path.split(".").reduce(entryOf, root);
+  /** The objects that a field may hold. @param {Json} entry @returns {Json[]} */
+  const shapes = (entry) =>
+    entry.$ref
+      ? shapes($defs[entry.$ref.split("/").pop()])
+      : ((entry.oneOf ?? entry.anyOf)?.flatMap(shapes) ?? [entry]);
+  const within = (/** @type {Json[]} */ holders, /** @type {string} */ name) =>
+    holders.flatMap(shapes).flatMap(({ properties }) => properties?.[name] ?? []);
+  // Controls that kinds share are built whichever kind is on show, so the others' fields serve too.
+  const kinds = shapes(state.catalog.schema);
+  const own = kinds.filter(({ properties }) => properties.kind.const === kind);
+  return path.split(".").reduce(within, [...own, ...kinds])[0];
 }
 
 /** @param {Spec} spec */
 export const isFunction = (spec) => spec.kind === "function";
 
+/** @param {Spec} spec */
+export const isNetwork = (spec) => kindOf(spec) === "network";
+
 export const selectedSpec = () => state.specs[selectedIndex()];
 
-/** The catalog's entry for the data, or undefined for inline data. @param {Spec} spec @returns {Json | undefined} */
-export const dataSetOf = (spec) => (spec.data?.x ? undefined : state.catalog.data_sets[spec.data?.name ?? "linear"]);
+/** The catalog's entry for the data, or undefined for the visitor's own. @param {Spec} spec @returns {Json | undefined} */
+export const dataSetOf = (spec) =>
+  spec.data?.x || spec.data?.id ? undefined : state.catalog.data_sets[spec.data?.name ?? (isNetwork(spec) && "linear")];
 
 /** The selected run's value of a field, or its default. @param {string} path */
 export function setting(path) {
@@ -44,7 +54,11 @@ export function setting(path) {
   const dataSet = dataSetOf(spec);
   const { settings } = state.catalog.optimizers[spec.optimizer?.name ?? "sgd"] ?? {};
   const usual = { data: { ...dataSet?.knobs, ...dataSet?.preparation }, optimizer: settings };
-  return read(spec, path) ?? read(usual, path) ?? schemaOf(path).default;
+  const given = read(spec, path) ?? read(usual, path);
+  const about = selectedRun()?.about;
+  // The defaults of the other kinds and of uploads depend on much, so they are as the server resolved them.
+  const isResolved = about?.kind === kindOf(spec) && (about.kind in KINDS || (spec.data?.id && /^data\./.test(path)));
+  return given ?? (isResolved ? read(about.settings, path) : undefined) ?? schemaOf(path)?.default;
 }
 
 /** @param {Spec} spec @param {RegExp} fields @returns {Json[]} Its edits, without the changes to these fields. */
@@ -60,17 +74,18 @@ function editsWithout(spec, fields) {
 
 /** Given weights mean nothing to a model of another shape. @param {Spec} spec */
 export const withoutWeights = (spec) =>
-  isFunction(spec) ? spec : withValues(spec, { "model.weights": null, edits: editsWithout(spec, /^model\.weights/) });
+  isNetwork(spec) ? withValues(spec, { "model.weights": null, edits: editsWithout(spec, /^model\.weights/) }) : spec;
 
 /** Change the selected run, or all runs, as each field requires. @param {Json} changes */
 export function change(changes) {
   if ("data.arms" in changes) refitOutputs();
   const specs = state.specs.map((spec, index) => {
-    if (isFunction(spec) !== isFunction(selectedSpec())) return spec;
+    if (kindOf(spec) !== kindOf(selectedSpec())) return spec;
     // Runs that were saved apart, or made by a fix, need not have the same number of weights.
     const fitsStart = state.runs[index]?.about.size === selectedRun()?.about.size;
     if (!fitsStart && (changes["model.weights"] || changes.start)) return spec;
-    const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !OF_ONE_RUN.test(path));
+    const ofOneRun = KINDS[kindOf(spec)]?.ofOneRun ?? OF_ONE_RUN;
+    const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !ofOneRun.test(path));
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
     return withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own));
   });
@@ -124,7 +139,7 @@ export function applyFrom(fromHere) {
 /** Before the number of classes changes: forget what was chosen for the old number. */
 export function refitOutputs() {
   state.specs = state.specs.map((spec) =>
-    isFunction(spec) ? spec : withValues(withoutWeights(spec), { threshold: 0.5, "model.output": null }),
+    isNetwork(spec) ? withValues(withoutWeights(spec), { threshold: 0.5, "model.output": null }) : spec,
   );
 }
 
@@ -138,8 +153,14 @@ export function addSpec(spec, others = state.specs) {
 /** Add a copy of the selected run. @param {Json} changes */
 export function addRun(changes) {
   // The seed may differ between runs, but the data must not.
+  const dataSeed = selectedRun()?.about.settings.data?.seed;
   const pinned = (/** @type {Spec} */ spec) =>
-    isFunction(spec) || spec.data?.seed != null ? spec : withValues(spec, { "data.seed": spec.seed ?? 0 });
+    withValues(
+      spec,
+      dataSeed == null || kindOf(spec) !== kindOf(selectedSpec()) || spec.data?.seed != null
+        ? {}
+        : { "data.seed": spec.data?.id ? 0 : (spec.seed ?? 0) },
+    );
   addSpec(withValues(pinned(selectedSpec()), changes), state.specs.map(pinned));
 }
 
@@ -150,8 +171,8 @@ export function chooseOptimizer(optimizer, more = {}) {
     (name) => state.catalog.optimizers[name].title,
   );
   const isUnnamed = !spec.title || spec.title === before || /^Run \d$|^Batch descent$|^Online \(delta/.test(spec.title);
-  const dropsL1 = optimizer.name !== "sgd" && !isFunction(spec);
-  const batch = state.catalog.on_full_batches.includes(optimizer.name) && !isFunction(spec) && { batch_size: "full" };
+  const dropsL1 = optimizer.name !== "sgd" && isNetwork(spec);
+  const batch = state.catalog.on_full_batches.includes(optimizer.name) && isNetwork(spec) && { batch_size: "full" };
   const edits = editsWithout(spec, dropsL1 ? /^(optimizer|penalty\.l1)/ : /^optimizer/);
   change({
     optimizer,

@@ -104,7 +104,7 @@ export const runTitle = (index) => String(state.specs[index]?.title || `Run ${in
 
 /** Which set of panels and controls a model gets. @param {About} about */
 export function family({ kind, bowls, data, layers }) {
-  if (kind === "function") return "function";
+  if (kind !== "network") return kind;
   if (layers.length > 1) return "network";
   return bowls && !data.classes && layers[0].units === 1 ? "neuron" : "layer";
 }

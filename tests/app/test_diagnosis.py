@@ -53,9 +53,9 @@ def test_the_default_run_gets_no_alarm(client):
 @pytest.mark.skipif(not shutil.which("node"), reason="the presets are JavaScript")
 def test_no_preset_of_the_playground_gets_an_alarm(client):
     script = f"""
-        const [{{ PRESETS }}, {{ state }}] = [await import("{STATE}/presets.js"), await import("{STATE}/store.js")];
+        const [{{ allPresets }}, {{ state }}] = [await import("{STATE}/presets.js"), await import("{STATE}/store.js")];
         state.catalog = {client.get("/catalog").text};
-        console.log(JSON.stringify(Object.values(PRESETS).flatMap((preset) => preset.specs())));"""
+        console.log(JSON.stringify(Object.values(allPresets()).flatMap((preset) => preset.specs())));"""
     specs = json.loads(subprocess.check_output(["node", "--input-type=module"], input=script.encode()))
     assert len(specs) >= 10
     assert [(spec, findings) for spec in specs if (findings := previewed(client, spec))] == []

@@ -20,7 +20,9 @@ function arrivals(runs, clock) {
     const goal = best + (1 - NEARLY) * (frames.train_loss[0] - best);
     const frame = frames.train_loss.findLastIndex((loss) => loss > goal) + 1;
     const hasArrived = stopReason !== "diverged" && frame < frames.step.length;
-    return hasArrived ? whole(Math.ceil(frames[clock][frame])) : (ENDINGS[stopReason ?? ""] ?? "never");
+    return hasArrived
+      ? whole(Math.ceil((frames[clock] ?? frames.step)[frame]))
+      : (ENDINGS[stopReason ?? ""] ?? "never");
   });
 }
 
@@ -42,8 +44,8 @@ export const results = {
         const clock = chosenClock();
         const rows = runs.map(({ about, frames }, index) => [
           runTitle(index),
-          state.catalog.optimizers[about.settings.optimizer.name].title,
-          number(about.phases[0].rate),
+          state.catalog.optimizers[about.settings.optimizer?.name]?.title ?? about.kind,
+          about.phases.length ? number(about.phases[0].rate) : "",
           number(frames.train_loss[lastAtMost(frames.step, cursor())]),
           number(frames.train_loss.at(-1)),
           arrivalsOf(runs, clock)[index],

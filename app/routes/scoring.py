@@ -1,0 +1,5 @@
+"""Predictions, baselines and the sealed test."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Scoring"])

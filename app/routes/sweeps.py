@@ -1,0 +1,5 @@
+"""Sweeps."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Sweeps"])

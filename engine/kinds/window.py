@@ -1,0 +1,5 @@
+"""The kind `window`."""
+
+from engine.kinds import Kind
+
+KIND = Kind(prepare=NotImplemented, learner=NotImplemented, overview=NotImplemented, parts={})

@@ -1,0 +1,33 @@
+"""A table as it was read from a file."""
+
+from dataclasses import dataclass
+
+from engine.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # never empty, and unlike the sheet's other names
+    values: Floats  # numbers or, in a text column, indexes into `labels`; NaN where a value is missing
+    labels: list[str] | None = None  # sorted
+    unnamed: bool = False  # whether the file has a header, which leaves this column's name blank
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[Column]
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(
+            column.values.nbytes + sum(60 + len(label) for label in column.labels or ()) for column in self.columns
+        )
+
+
+def label_key(label: str) -> str:
+    """Labels that differ only in case or surrounding space are the same."""
+    return label.strip().casefold()

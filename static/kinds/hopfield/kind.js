@@ -1,0 +1,13 @@
+// The kind `hopfield` in the playground.
+
+import { section } from "../../controls/widgets.js";
+
+/** @type {Kind} */
+export const hopfield = {
+  presets: {},
+  panels: [],
+  borrows: ["error"],
+  opening: ["error"],
+  controls: () => section("Data"),
+  ofOneRun: /^(title|seed)\b/,
+};
