@@ -1,0 +1,1 @@
+"""Classifying a word from the vectors of the words around it. Start reading at `model.py`."""
