@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from app.guards import TOO_LARGE
+from app.guards import body_limit
 from app.routes.pages import missing_page
 from app.store.runs import NotFoundError
 from engine.errors import InputError
@@ -45,6 +45,12 @@ def _invalid(request: Request, errors: Sequence[Any]) -> Response:
     return _refuse(request, 422, [_describe(error) for error in errors[:MOST_ERRORS]])
 
 
+def _unreadable(request: Request, cause: str) -> dict[str, str]:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        return {"msg": f"Expected a multipart form: {cause}", "type": "form"}
+    return {"msg": "Expected JSON in UTF-8, not nested without end", "type": "json"}
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(ValidationError)
@@ -67,9 +73,6 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def _(request: Request, error: HTTPException) -> Response:
         if error.status_code == 400:
-            return _invalid(
-                request, [{"loc": ["body"], "msg": "Expected JSON in UTF-8, not nested without end", "type": "json"}]
-            )
-        return _refuse(
-            request, error.status_code, TOO_LARGE if error.status_code == 413 else error.detail, error.headers
-        )
+            return _invalid(request, [{"loc": ["body"], **_unreadable(request, error.detail)}])
+        detail = body_limit(request.scope)[1] if error.status_code == 413 else error.detail
+        return _refuse(request, error.status_code, detail, error.headers)

@@ -8,10 +8,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.settings import MAX_BODY_BYTES, Settings
+from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-TOO_LARGE = f"The request's body may be at most {MAX_BODY_BYTES // 2**20} MiB."
 HEADERS = {
     # Plotly sets styles from script, and exports images through data: and blob: addresses.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -20,6 +19,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+
+
+def body_limit(scope: Scope) -> tuple[int, str]:
+    """The most bytes that this request may bring, and what to say to one that brings more."""
+    if scope["path"] == "/api/v1/datasets":
+        return MAX_UPLOAD_BYTES, f"An upload may be at most {MAX_UPLOAD_BYTES // 2**20} MiB."
+    return MAX_BODY_BYTES, f"The request's body may be at most {MAX_BODY_BYTES // 2**20} MiB."
 
 
 class Guards:
@@ -39,19 +45,19 @@ class Guards:
                     headers.setdefault(name, value)
             await send(message)
 
-        refusal = self._refusal(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
         app = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self.app
         await app(scope, receive, send_with_headers)
 
-    def _refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        method, headers = scope["method"], Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._is_ours(host):
             return 403, "Host: this server does not answer to that name. Add it with --allowed-host."
         if method not in ("GET", "HEAD") and origin not in (None, f"http://{host}", f"https://{host}"):
             return 403, "Origin: only this server's own pages may change things."
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, TOO_LARGE
-        return None
+        limit, too_large = body_limit(scope)
+        return (413, too_large) if int(headers.get("content-length", 0)) > limit else None
 
     def _is_ours(self, host: str) -> bool:
         try:

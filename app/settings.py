@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MAX_BODY_BYTES = 32 * 2**20
+MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_COMPARED = 8  # runs in one picture
 
 # In a wheel, static/ and templates/ lie inside this package; in a checkout, beside it.
@@ -18,3 +19,4 @@ class Settings:
     data_dir: Path
     workers: int
     allowed_hosts: tuple[str, ...] = ()
+    scheduler: str | None = None  # the address of a Dask scheduler, whose workers then do the training
