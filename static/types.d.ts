@@ -126,7 +126,7 @@ interface State {
 }
 
 interface Mark {
-  kind: "line" | "dots" | "arrow" | "label";
+  kind: "line" | "area" | "dots" | "arrow" | "label";
   /** NaN breaks a line. */
   x: number[];
   y: number[];
@@ -148,12 +148,16 @@ interface Field {
   y: number[];
   z: (number | null)[][];
   name: string;
+  /** For each cell, on hover, in place of its x and y. */
+  notes?: string[][];
 }
 
 interface Axis {
   title: string;
   range: Span;
   log?: boolean;
+  /** Places and their names, in place of round numbers and the grid. */
+  ticks?: [number, string][];
 }
 
 interface Backdrop {
@@ -173,7 +177,7 @@ interface Scene {
   subject?: string;
   /** What seldom changes. It is drawn again when the axes or one of `depends` changes. */
   backdrop?: { depends: unknown[]; make: (x: Span, y: Span) => Backdrop };
-  image?: { source: HTMLCanvasElement; x: Span; y: Span; field: () => Field };
+  image?: { source: HTMLCanvasElement; x: Span; y: Span; field: () => Field; crisp?: boolean };
   /** What moves. It is drawn again when the results, the view, the moment or the backdrop change. */
   marks: (x: Span, y: Span) => Mark[];
 }

@@ -148,6 +148,7 @@ export class Chart {
   /** @param {Scene} scene */
   #wantedAxes(scene) {
     const look = [...this.#size, palette, scene.subject, scene.x.title, scene.y.title, scene.x.log, scene.y.log];
+    look.push(`${scene.x.ticks} ${scene.y.ticks}`);
     const saved = option(this.id, "zoom", /** @type {any} */ (null));
     const zoom = saved?.subject === this.#subject() && isSpan(saved.x) && isSpan(saved.y) ? saved : null;
     /** @type {Span[]} */
@@ -179,7 +180,7 @@ export class Chart {
     this.element.classList.toggle("with-image", Boolean(scene.image));
     const context = this.#moving.cleared(this.#size[0], this.#size[1]);
     within(context, frame, () => {
-      if (scene.image) paintImage(context, frame, scene.image.source, scene.image.x, scene.image.y);
+      if (scene.image) paintImage(context, frame, scene.image.source, scene.image.x, scene.image.y, scene.image.crisp);
       paintMarks(context, frame, scene.marks(axes.x, axes.y));
     });
     this.element.dispatchEvent(new Event("painted", { bubbles: true }));
@@ -205,12 +206,13 @@ export class Chart {
     const scene = /** @type {Scene} */ (this.#scene);
     const canZoom = matchMedia("(pointer: fine)").matches;
     /** @type {(axis: Axis, range: Span) => Json} */
-    const styled = ({ title, log }, range) => ({
+    const styled = ({ title, log, ticks }, range) => ({
       title: { text: plain(title), standoff: 4, font: { size: 12 } },
       type: log ? "log" : "linear",
       range: [...range],
       ...(log ? logTicks(range) : { exponentformat: "SI", minexponent: 4 }),
-      showgrid: !scene.square,
+      ...(ticks && { tickvals: ticks.map(([at]) => at), ticktext: ticks.map(([, name]) => plain(name)) }),
+      showgrid: !scene.square && !ticks,
       gridcolor: `${palette.muted}22`,
       zeroline: false,
       ticks: "",

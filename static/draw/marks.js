@@ -10,6 +10,9 @@ export const line = (x, y, color, more) => ({ kind: "line", x, y, color, size: 2
 /** @type {(x: number[], y: number[], color: string, more?: Partial<Mark>) => Mark} */
 export const dots = (x, y, color, more) => ({ kind: "dots", x, y, color, size: 7, ...more });
 
+/** A filled polygon. @type {(x: number[], y: number[], color: string, more?: Partial<Mark>) => Mark} */
+export const area = (x, y, color, more) => ({ kind: "area", x, y, color, alpha: 0.2, ...more });
+
 /** Where a run is now. @type {(x: number, y: number, color: string, text?: string) => Mark} */
 export const head = (x, y, color, text) => dots([x], [y], color, { size: 12, rim: palette.card, text });
 
@@ -76,6 +79,10 @@ const PAINTERS = {
     }
     context.stroke();
   },
+  area(context, frame, { x, y }) {
+    for (let k = 0; k < x.length; k++) context.lineTo(frame.x(x[k]), frame.y(y[k]));
+    context.fill();
+  },
   dots(context, frame, mark, size) {
     context.lineWidth = size > 9 ? 2 : 1;
     context.strokeStyle = mark.rim ?? mark.color;
@@ -137,8 +144,9 @@ export function paintMarks(context, frame, marks) {
  * An image whose pixels' centres lie on a grid over x and y. Its first row is the lowest.
  * @param {CanvasRenderingContext2D} context @param {Frame} frame @param {HTMLCanvasElement} source @param {Span} x @param {Span} y
  */
-export function paintImage(context, frame, source, x, y) {
+export function paintImage(context, frame, source, x, y, crisp = false) {
   context.save();
+  context.imageSmoothingEnabled = !crisp;
   context.translate(frame.x(x[0]), frame.y(y[0]));
   context.scale(
     (frame.x(x[1]) - frame.x(x[0])) / (source.width - 1),
@@ -171,13 +179,14 @@ export function traceOf(mark, frame, values) {
 }
 
 /** @param {Field} field @param {string} values @param {"contour" | "heatmap"} type */
-export function traceOfField({ x, y, z, name }, values, type) {
-  const hovertemplate = `<b>${plain(name)} %{z:.4~g}</b><br>${values}<extra></extra>`;
+export function traceOfField({ x, y, z, name, notes }, values, type) {
+  const hovertemplate = `<b>${plain(name)} %{z:.4~g}</b><br>${notes ? "%{text}" : values}<extra></extra>`;
   return {
     type,
     x,
     y,
     z,
+    ...(notes && { text: notes.map((row) => row.map(plain)), hoverongaps: false }),
     hovertemplate,
     showscale: false,
     ncontours: 8,
