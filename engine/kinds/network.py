@@ -20,6 +20,22 @@ from engine.views import backprop, pictures, scoring, updates
 from engine.views.network import network_overview
 
 
+def _prepare(spec: NetworkSpec, supplies: Supplies) -> Experiment:
+    """The length and the rate are settled without early stopping, so they are those of the same run without it."""
+    patience = spec.stop.patience
+    plain = settle(_with_patience(spec, None), lambda spec: _draw(spec, supplies))
+    if not patience:
+        return plain
+    assert isinstance(plain.spec, NetworkSpec)
+    assert isinstance(plain.learner, NetworkDescent)
+    learner = plain.learner.with_spec(_with_patience(plain.spec, patience))
+    return Experiment(learner.spec, plain.table, plain.parts, plain.start).with_learner(learner)
+
+
+def _with_patience(spec: NetworkSpec, patience: int | None) -> NetworkSpec:
+    return spec.model_copy(update={"stop": spec.stop.model_copy(update={"patience": patience})})
+
+
 def _draw(spec: NetworkSpec, supplies: Supplies) -> tuple[Experiment, NetworkDescent]:
     resolved, table, parts = draw_rows(spec.data, spec.seed, supplies)
     spec = with_model_defaults(spec.model_copy(update={"data": resolved}), table)
@@ -51,7 +67,7 @@ def _learner(experiment: Experiment) -> NetworkDescent:
 
 
 KIND = Kind(
-    prepare=lambda spec, supplies: settle(spec, lambda spec: _draw(spec, supplies)),
+    prepare=_prepare,
     learner=_learner,
     overview=network_overview,
     parts={

@@ -31,6 +31,8 @@ class Descent(ABC):
     def __init__(self, spec: DescentSpec, rows: int, start: Floats) -> None:
         self.spec, self.rows, self.size = spec, rows, len(start)
         self.optimizer, self.method = OPTIMIZERS[spec.optimizer.name], Method[spec.optimizer.name]
+        # The part of the vector that the optimizer works on. A remedy may keep more behind it.
+        self.core = self.size * (1 + len(self.optimizer.memory)) + (self.method >= Method.bold_driver)
         small = self.method != Method.newton or self.size <= MAX_NEWTON_WEIGHTS
         require(small, "optimizer.name", f"newton takes at most {MAX_NEWTON_WEIGHTS} weights, not {self.size:,}")
         self.phases = plan_phases(spec, rows, self.size)
@@ -150,7 +152,7 @@ class Descent(ABC):
 
     def update_at(self, step: int, vector: Floats) -> Floats:
         """The vector after the update that follows this step, before any edit."""
-        after = np.empty((1, len(vector)))
+        after = vector[None].copy()
         self._descend(step, vector.copy(), np.array([step + 1]), after, np.zeros(0))
         return after[0]
 
@@ -163,7 +165,7 @@ class Descent(ABC):
         seen = np.zeros(len(steps), dtype=np.int64)
         for phase, within in self._by_phase(steps):
             seen[within] = phase.seen_after(steps[within])
-        passes = path[:, -1].astype(np.int64) if self.method >= Method.bold_driver else seen
+        passes = path[:, self.core - 1].astype(np.int64) if self.method >= Method.bold_driver else seen
         measured = self._measure(steps, np.ascontiguousarray(path[:, : self.size]))
         return {**measured, "examples": seen, "epoch": seen / self.rows, "passes": passes}
 
@@ -198,6 +200,5 @@ class CompiledDescent(Descent):
         order = np.zeros(self.rows, dtype=np.int64)
         room = np.zeros((2 * self.size + 2 if self.method == Method.newton else 0, self.size))
         seen = int(phase.seen_after(step))
-        return descend(
-            self._problem(phase), phase.rule, step, seen, vector, stops, path, min_change, watch, order, room
-        )
+        state = vector[: self.core]
+        return descend(self._problem(phase), phase.rule, step, seen, state, stops, path, min_change, watch, order, room)

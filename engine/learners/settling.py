@@ -19,7 +19,7 @@ def settle(spec: SomeDescent, draw: Callable[[SomeDescent], tuple[Experiment, De
     if automatic and open_ended and (steps := steps_to_arrive(learner)) > learner.last_step:
         stop = learner.spec.stop.model_copy(update={"steps": steps})
         learner = learner.with_spec(learner.spec.model_copy(update={"stop": stop}))
-    _check_work(learner)
+    check_work(learner)
     if spec.optimizer.schedule.name != "constant":
         learner = learner.with_spec(_with_period(learner.spec, learner.last_step))
     if automatic:
@@ -43,7 +43,7 @@ def _with_period(spec: DescentSpec, steps: int) -> DescentSpec:
     return with_optimizer(spec, spec.optimizer.model_copy(update={"schedule": schedule}))
 
 
-def _check_work(learner: Descent) -> None:
+def check_work(learner: Descent) -> None:
     at_most(learner.last_step, MAX_STEPS, "stop.epochs", "the number of updates")
     seen = int(learner.phase_at(learner.last_step).seen_after(learner.last_step))
     each = learner.work_per_example * learner.passes_per_update  # An optimizer's own trials are work too.

@@ -9,7 +9,7 @@ from engine.spec.data import BuiltinData, Data
 from engine.spec.fields import Part, Seed, Title, slider
 from engine.spec.model import Model
 from engine.spec.optimizer import Optimizer
-from engine.spec.training import BatchSize, Edit, Penalties, Stop
+from engine.spec.training import BatchSize, Edit, PatientStop, Penalties
 
 LossName = Literal["squared", "cross_entropy", "hinge"]
 
@@ -46,5 +46,5 @@ class NetworkSpec(Part):
         description="By default 16 with hidden layers, and `full` without them or if the optimizer needs it.",
     )
     shuffle: bool = Field(True, description="Whether each epoch takes the rows in a new order.")
-    stop: Stop = Stop()
+    stop: PatientStop = PatientStop()
     edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")

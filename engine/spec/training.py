@@ -33,6 +33,19 @@ class Stop(Part):
     )
 
 
+class PatientStop(Stop):
+    """The run ends at the first rule that it meets."""
+
+    patience: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_STEPS,
+        title="Patience",
+        description="Stop after this many epochs without a lower validation loss, and go back to the best weights.",
+        json_schema_extra=slider(1, 1000),
+    )
+
+
 class Edit(Part):
     step: int = Field(ge=0, le=MAX_STEPS, description="The edit governs every update after this many.")
     set: dict[

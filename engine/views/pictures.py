@@ -4,11 +4,11 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data.input_space import evenly, principal_axes
-from engine.network.activations import Activation
 from engine.network.layout import parameters, rows_of
 from engine.recording import OpenStep, Recording
 from engine.views import View
 from engine.views.focus import Focus
+from engine.views.predicting import predict_from
 
 CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 80, 20
 NARROW = 16  # units, up to which a layer is drawn unit by unit
@@ -26,21 +26,10 @@ def _plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
     return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes) if focus.axes and max(focus.axes) < inputs else ()
 
 
-def _leanings(recording: Recording, sums: Floats) -> Floats:
-    """How much each class is believed in, a row each. The rows add up to 1."""
-    if len(sums) == 1:
-        sums = np.vstack(
-            [np.zeros_like(sums), sums * (2 if recording.network.model.layers[-1].activation == Activation.tanh else 1)]
-        )
-    odds = np.exp(sums - sums.max(axis=0))
-    return odds / odds.sum(axis=0)
-
-
-def _predict(recording: Recording, inputs: Floats, weights: Floats) -> Floats:
+def _predict(recording: Recording, inputs: Floats, opened: OpenStep) -> Floats:
     """The first output in the data's own units; for classes, the belief in the last one."""
-    model, data = recording.network.model, recording.network.data
-    sums, outputs = model.activities(inputs, weights, model.output_rows)
-    return _leanings(recording, sums)[-1] if data.table.classes else data.target_scaling.undo(outputs.T)[:, 0]
+    learner = recording.network
+    return predict_from(learner, opened.vector, inputs)[:, -1 if learner.data.table.classes else 0].copy()
 
 
 def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
@@ -54,9 +43,9 @@ def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         shares = (outgoing[:, None] * below)[: 2 * NARROW]
     return {
         "range": ranges[0],
-        "curve": _predict(recording, line, opened.weights).astype(np.float32),
+        "curve": _predict(recording, line, opened).astype(np.float32),
         "shares": shares.astype(np.float32),
-        "predictions": _predict(recording, space.encoded, opened.weights),
+        "predictions": _predict(recording, space.encoded, opened),
     }
 
 
@@ -77,12 +66,12 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
         values = model.activities(grid, opened.weights, slice(row, row + 1))[1].reshape(side, side)
         return {"ranges": ranges, "values": picture(values), "unit": [depth, unit]}
     if len(table.classes or ()) > 2:
-        leanings = _leanings(recording, model.activities(grid, opened.weights, model.output_rows)[0])
+        leanings = predict_from(recording.network, opened.vector, grid).T
         second, first = np.partition(leanings, -2, axis=0)[-2:]
         winners = (leanings.argmax(axis=0) % 250).astype(np.uint8).tobytes()
         return {"ranges": ranges, "values": picture((first - second).reshape(side, side), 1), "winners": winners}
     low, high = (0, 1) if table.classes else (table.y[space.shown, 0].min(), table.y[space.shown, 0].max())
-    values = _predict(recording, grid, opened.weights).reshape(side, side)
+    values = _predict(recording, grid, opened).reshape(side, side)
     return {
         "ranges": ranges,
         "values": picture(values - (low + high) / 2, (high - low) / 2),
