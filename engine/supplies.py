@@ -29,9 +29,10 @@ class Loan:
         return Loan(self.spec, self.table.take(kept), self.parts[kept])
 
 
-def uploaded_data(spec: RunSpec) -> Uploaded | None:
+def uploaded_data(spec: RunSpec) -> Any:
+    """The spec's data, if it names an upload. Built-in text can have uploaded vectors."""
     data = getattr(spec, "data", None)
-    return data if isinstance(data, Uploaded) else None
+    return data if isinstance(data, Uploaded) or getattr(data, "vectors", None) else None
 
 
 def uploads_in(spec: RunSpec) -> dict[str, str]:

@@ -44,6 +44,10 @@ interface ShownData {
   classes: (string | number)[] | null;
   count: number;
   training: number;
+  test: number;
+  /** The features as they were given, before text became one-hot inputs. */
+  columns: { name: string; missing: number; example: string | number | null }[];
+  left_out: { without_target: number; without_feature: number } | null;
   rows: number[];
   x: number[][];
   y: number[];
@@ -82,7 +86,15 @@ interface Run {
   stopReason: string | null;
   /** What requests call it by: the spec, or the stored run's id once that has got further than the preview. */
   reference: Spec | string;
-  stored: { id: string; title: string; owned: boolean; saved: boolean; status: string; error?: string } | null;
+  stored: {
+    id: string;
+    title: string;
+    owned: boolean;
+    saved: boolean;
+    status: string;
+    error?: string;
+    unsealed?: boolean;
+  } | null;
 }
 
 interface Picture {
@@ -136,6 +148,8 @@ interface Mark {
   alpha?: number;
   dash?: boolean;
   rim?: string;
+  /** A label that stands on its place, not beside it. */
+  centred?: boolean;
   /** A label's text. Other marks that have one show it on hover, with their values. */
   text?: string;
   /** For each point, on hover. */

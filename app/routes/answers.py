@@ -27,6 +27,7 @@ class RunSummary(BaseModel):
     created_at: datetime
     engine_version: str
     saved: bool
+    unsealed: bool = Field(description="Whether its owner has asked for the test score.")
     owned: bool = Field(description="Whether the caller owns it.")
 
 

@@ -41,7 +41,11 @@ def choose_columns(data: UploadData, sheet: Sheet) -> tuple[UploadData, Table]:
     data = data.model_copy(update={"target": target.name, "features": names, "task": data.task or likely_task(target)})
     x, categories = np.column_stack([column.values for column in features]), [column.labels for column in features]
     table = Table(x, target.values[:, None], [*names, target.name], None, categories, np.arange(1, sheet.rows + 1))
-    table = usable_rows(replace(table, notes={"without_target": 0, "without_feature": 0}), data)
+    notes = {
+        "left_out": {"without_target": 0, "without_feature": 0},
+        "missing_values": list(getattr(sheet, "missing_values", ())),
+    }
+    table = usable_rows(replace(table, notes=notes), data)
     y, classes = _targets(table.y[:, 0], target, data)
     return data, replace(table, y=y[:, None], classes=classes)
 
@@ -54,7 +58,8 @@ def usable_rows(table: Table, data: UploadData) -> Table:
     kept = np.flatnonzero(~no_target & ~no_feature)
     require(len(kept), "data.missing", "every row lacks some feature: use 'mean', or choose other features")
     counts = {"without_target": int(no_target.sum()), "without_feature": int(no_feature.sum())}
-    return replace(table.take(kept), notes={name: table.notes[name] + count for name, count in counts.items()})
+    left_out = {name: table.notes["left_out"][name] + count for name, count in counts.items()}
+    return replace(table.take(kept), notes=table.notes | {"left_out": left_out})
 
 
 def _targets(values: Floats, target: Column, data: UploadData) -> tuple[Floats, list[Any] | None]:
@@ -76,7 +81,7 @@ def narrow_columns(data: UploadData, lender: UploadData, table: Table) -> tuple[
     why = "the upload is deleted or someone else's, and the run's copy has"
     require(data.target in (None, lender.target), "data.target", f"{why} only the target {lender.target!r}")
     require(data.task in (None, lender.task), "data.task", f"{why} the task {lender.task!r}")
-    refilled = data.missing == "mean" and table.notes["without_feature"]
+    refilled = data.missing == "mean" and table.notes["left_out"]["without_feature"]
     require(not refilled, "data.missing", f"{why} none of the rows that 'drop' left out")
     offered = table.names[:-1]
     names = [str(name) for name in data.features or offered]

@@ -13,10 +13,10 @@ from engine.geometry.curvature import spectrum
 from engine.geometry.objective import Objective
 from engine.geometry.planes import Plane
 from engine.learners.on_network import NetworkDescent
-from engine.network.layout import parameters
 from engine.network.objective import NetworkObjective
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
+from engine.scoring.coefficients import coefficients
 from engine.spec.fields import Number, Part, Seed
 from engine.views import View
 
@@ -217,11 +217,8 @@ def _optimum(recording: Recording, weights: Floats) -> View:
     if not isinstance(recording.learner, NetworkDescent):
         return {"weights": weights, "train_loss": recording.descent.objective_at(0).values(weights[None])[0]}
     data, model = recording.learner.data, recording.learner.model
-    W, b = parameters(model.layers[0], weights)
-    slopes, intercepts = data.input_scaling.pull_back(W, b if len(b) else np.zeros(len(W)))
-    rows = np.column_stack([slopes * data.target_scaling.deviation[:, None], data.target_scaling.undo(intercepts)])
     return {
         "weights": weights,
         "train_loss": data.loss_scale * model.measure(data.training, weights[None])[0][0],
-        "coefficients": rows[0] if len(rows) == 1 else rows,
+        "coefficients": coefficients(recording.learner, weights),
     }

@@ -15,29 +15,33 @@ function explain(detail) {
   return detail.map((each) => (each.msg.startsWith(field(each)) ? each.msg : `${field(each)}: ${each.msg}`)).join("; ");
 }
 
-/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
-export async function api(method, path, body) {
+/** @param {string} method @param {string} path @param {RequestInit} request @returns {Promise<any>} Parsed JSON, or a Blob. */
+export async function send(method, path, request) {
   /** @type {Response} */
   let response;
-  /** @type {string} */
-  let text;
+  /** @type {any} */
+  let answer;
   try {
-    const headers = { "Content-Type": "application/json" };
     // A deletion should outlive the page that asks for it as it closes.
-    response = await fetch(`/api/v1${path}`, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-      keepalive: method === "DELETE",
-    });
-    text = await response.text();
+    response = await fetch(`/api/v1${path}`, { method, keepalive: method === "DELETE", ...request });
+    const isJson = response.headers.get("Content-Type") === "application/json" && response.status !== 204;
+    answer = await (isJson ? response.json() : response.blob());
   } catch {
     throw new ApiError("The server cannot be reached.", 0);
   }
-  const answer = response.headers.get("Content-Type") === "application/json" && text ? JSON.parse(text) : null;
-  if (!response.ok) throw new ApiError(explain(answer?.detail ?? response.statusText), response.status);
+  if (!response.ok) throw new ApiError(explain(answer.detail ?? response.statusText), response.status);
   return answer;
 }
+
+/** @param {string} method @param {string} path @param {unknown} [body] */
+export const api = (method, path, body) =>
+  send(
+    method,
+    path,
+    body instanceof FormData
+      ? { body }
+      : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) },
+  );
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

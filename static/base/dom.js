@@ -79,3 +79,10 @@ export function setRows(table, rows) {
     for (const [c, text] of texts.entries()) setText(row.cells[c], text);
   });
 }
+
+/** Offer it as a download. @param {Blob} content @param {string} name */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -2,31 +2,33 @@
 
 import { api } from "../base/api.js";
 import { button, byId, h, setText, showIf } from "../base/dom.js";
-import { moveToSaved } from "../state/address.js";
-import { markSaved, resultOf } from "../state/results.js";
-import { cursor, notify, onFrame, state, timelineEnd, update } from "../state/store.js";
+import { saveRuns } from "../state/saving.js";
+import { notify, onFrame, state, update } from "../state/store.js";
 
-/** A stored run is used again if it is the visitor's, or is being passed on unchanged. @param {Spec} spec @param {number} index */
-function reference(spec, index) {
-  const stored = resultOf(index)?.stored;
-  return stored && stored.title === (spec.title ?? "") && (stored.owned || state.opened) ? stored.id : spec;
+const MOST_NAMED = 12;
+
+/** What the link shows of the visitor's own files. @param {Run} run */
+function exposure({ about: { settings, data }, stored }) {
+  if (!settings.data?.id && !settings.data?.vectors) return "";
+  const { target, features } = settings.data;
+  if (!features) return "Of your uploads it shows the words, tags and vectors that the run uses.";
+  const names = [target, ...features];
+  const listed =
+    names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+  const test = stored?.unsealed
+    ? "The test score and the worst test rows are unsealed, and show too."
+    : "The test rows stay sealed.";
+  return `Of your table it shows these columns only: ${listed}. ${data.test ? test : ""}`;
 }
 
 async function share() {
-  const { specs } = state;
-  const view = { ...state.view, step: state.view.step === null && cursor() === timelineEnd() ? null : cursor() };
   const link = /** @type {HTMLInputElement} */ (byId("shared-link"));
   try {
-    const { url, runs } = await api("POST", "/shares", { runs: specs.map(reference), view });
-    notify("refused");
-    if (specs === state.specs) {
-      markSaved(runs);
-      moveToSaved(url);
-    }
-    link.value = url;
+    link.value = (await saveRuns()).url;
   } catch (error) {
     return notify("refused", `Not saved. ${/** @type {Error} */ (error).message}`);
   }
+  setText(byId("shared-data"), [...new Set(state.runs.map(exposure))].join(" ").trim());
   /** @type {HTMLDialogElement} */ (byId("shared")).showModal();
   link.select();
   // Browsers offer the clipboard only on https and on this machine itself.

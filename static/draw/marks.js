@@ -104,10 +104,11 @@ const PAINTERS = {
     for (const side of [-0.5, 0.5]) context.lineTo(x - 9 * Math.cos(angle + side), y - 9 * Math.sin(angle + side));
     context.fill();
   },
-  label(context, frame, { x: [atX], y: [atY], text = "" }) {
+  label(context, frame, { x: [atX], y: [atY], text = "", centred }) {
     const [x, y] = [frame.x(atX), frame.y(atY)];
     if (!isInside(frame, x, y)) return;
     const { width } = context.measureText(text);
+    if (centred) return context.fillText(text, x - width / 2, y + 4);
     const left = x + 12 + width > frame.left + frame.width ? Math.max(frame.left + 2, x - 12 - width) : x + 10;
     const baseline = Math.max(frame.top + 12, Math.min(frame.top + frame.height - 4, y - 6));
     Object.assign(context, { strokeStyle: palette.card, lineWidth: 3 });

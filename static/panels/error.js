@@ -1,10 +1,11 @@
 // The error, or the accuracy, of every run over time.
 
-import { number, percent } from "../base/format.js";
-import { extent, remembered } from "../base/numbers.js";
+import { number, percent, whole } from "../base/format.js";
+import { extent, lastAtMost, remembered } from "../base/numbers.js";
 import { Chart } from "../draw/chart.js";
-import { line } from "../draw/marks.js";
+import { dots, label, line } from "../draw/marks.js";
 import { palette } from "../draw/palette.js";
+import { baselineNames, baselinesOf } from "../state/baselines.js";
 import { KINDS } from "../state/kinds.js";
 import { plannedEnd } from "../state/player.js";
 import { option, runTitle } from "../state/store.js";
@@ -20,8 +21,36 @@ export const chosenClock = () =>
 
 const PARTS = { train: "training", validation: "held out" };
 
-/** @param {Run[]} runs @param {Run} run @param {string} clock @param {string} metric @param {unknown[]} _looks */
-function scene(runs, run, clock, metric, ..._looks) {
+/** Level lines for the baselines, on the held-out rows if there are any. @param {Run} run @param {Json | null} baselines @param {string} metric @param {Span} x */
+function baselineMarks({ about }, baselines, metric, x) {
+  const scores = baselines?.validation ?? baselines?.train;
+  const hasSameUnits = about.data.classes ? about.loss === "cross_entropy" && !about.settings.label_smoothing : true;
+  if (!scores || (metric === "loss" && !hasSameUnits)) return [];
+  return Object.entries(baselineNames(about)).flatMap(([name, text], k) => {
+    const level = scores[name][metric === "loss" ? about.loss : metric];
+    if (name === "linear" && about.layers.length === 1) return []; // The run is one.
+    const title = name === "linear" ? "linear" : "constant";
+    return [
+      line(x, [level, level], palette.muted, { size: 1, alpha: 0.7, text }),
+      label(x[0] + (0.6 + 0.2 * k) * (x[1] - x[0]), level, title, palette.muted),
+    ];
+  });
+}
+
+/** @param {Run} run @param {string} clock @param {string} metric */
+function bestStepMarks({ frames }, clock, metric) {
+  /** @type {number[] | undefined} */
+  const losses = frames.validation_loss;
+  if (!losses || !frames[clock] || !frames[`validation_${metric}`]) return [];
+  const lowest = losses.reduce((least, loss, k) => (loss < losses[least] ? k : least), 0);
+  const best = frames.best_step ? lastAtMost(frames.step, frames.best_step.at(-1)) : lowest;
+  const [x, y] = [frames[clock][best], frames[`validation_${metric}`][best]];
+  const text = `Lowest held-out error, at update ${whole(frames.step[best])}`;
+  return [dots([x], [y], palette.card, { size: 11, rim: palette.ink, text }), label(x, y, "best")];
+}
+
+/** @param {Run[]} runs @param {Run} run @param {string} clock @param {string} metric @param {Json | null} baselines @param {unknown[]} _looks */
+function scene(runs, run, clock, metric, baselines, ..._looks) {
   const curves = runs.flatMap(({ frames }, index) =>
     Object.entries(PARTS).flatMap(([part, name]) => {
       const y = frames[`${part}_${metric}`];
@@ -43,8 +72,13 @@ function scene(runs, run, clock, metric, ..._looks) {
   );
   const end = clock === "step" ? plannedEnd() : Math.max(...curves.map(({ x }) => x[x.length - 1]));
   const x = timeAxis(end, CLOCKS[clock]);
-  if (metric === "accuracy")
-    return seriesScene(curves, x, { title: "accuracy", range: extent([1, ...curves.flatMap(({ y }) => y)]) });
+  const bars = baselineMarks(run, baselines, metric, x.range);
+  const marks = [...bars, ...bestStepMarks(run, clock, metric)];
+  const levels = bars.map(({ y }) => y[0]);
+  if (metric === "accuracy") {
+    const range = extent([1, ...levels, ...curves.flatMap(({ y }) => y)]);
+    return seriesScene(curves, x, { title: "accuracy", range }, marks);
+  }
 
   // One diverged run must not flatten the others.
   const ceiling = 1000 * Math.max(...curves.map(({ y }) => Math.abs(y[0])));
@@ -57,7 +91,12 @@ function scene(runs, run, clock, metric, ..._looks) {
           ? pathOf(each).value.slice(0, pathOf(each).readable)
           : each.frames.train_loss[0],
     );
-    return seriesScene(curves, x, { title: KINDS[run.about.kind]?.lossName ?? "value", range: extent(readable) });
+    return seriesScene(
+      curves,
+      x,
+      { title: KINDS[run.about.kind]?.lossName ?? "value", range: extent(readable) },
+      marks,
+    );
   }
   const floor = run.about.entropy || (run.frames.penalty?.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
   const text = run.about.entropy ? "entropy of the targets" : "the lowest possible";
@@ -67,10 +106,10 @@ function scene(runs, run, clock, metric, ..._looks) {
     x,
     {
       title: KINDS[run.about.kind]?.lossName ?? "error",
-      range: decades([...values, ...guides.map(() => floor)]),
+      range: decades([...values, ...levels, ...guides.map(() => floor)]),
       log: true,
     },
-    guides,
+    [...guides, ...marks],
   );
 }
 
@@ -112,6 +151,7 @@ export const error = {
             run,
             clockChoice(Object.entries(CLOCKS).filter(([name]) => name in run.frames)),
             metric,
+            baselinesOf(run),
             specs,
             palette,
           ),

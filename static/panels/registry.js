@@ -25,6 +25,10 @@ import { forces } from "./race/forces.js";
 import { modes } from "./race/modes.js";
 import { results } from "./race/results.js";
 import { REMEDY_PANELS } from "./remedies/all.js";
+import { coefficients } from "./scoring/coefficients.js";
+import { mistakes, worst } from "./scoring/mistakes.js";
+import { predict } from "./scoring/predict.js";
+import { score } from "./scoring/score.js";
 import { weights } from "./weights.js";
 
 /** @type {Panel[]} */
@@ -55,6 +59,11 @@ const PANELS = [
   differences,
   forces,
   modes,
+  score,
+  mistakes,
+  worst,
+  coefficients,
+  predict,
   ...REMEDY_PANELS,
 ];
 
@@ -63,6 +72,7 @@ const DEFAULT_PANELS = {
   neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
   function: ["terrain", "curve", "formula", "results", "error", "hills", "forces", "modes"],
   layer: ["network", "backprop", "decision", "fit", "landscape", "error"],
+  upload: ["error", "score", "mistakes", "decision", "fit", "data", "coefficients", "worst", "predict"],
   network: ["network", "backprop", "decision", "fit", "landscape", "error"],
 };
 
@@ -77,4 +87,5 @@ export function panelsFor(about) {
 }
 
 /** @param {About} about */
-export const openingPanels = (about) => KINDS[about.kind]?.opening ?? DEFAULT_PANELS[family(about)];
+export const openingPanels = (about) =>
+  KINDS[about.kind]?.opening ?? DEFAULT_PANELS[about.settings.data?.id ? "upload" : family(about)];

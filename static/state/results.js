@@ -36,7 +36,15 @@ function newRun(spec, { about, frames, stop_reason }) {
 }
 
 /** @param {Json} run From the API. */
-const storedAs = ({ id, title, owned, saved, status, error }) => ({ id, title, owned, saved, status, error });
+const storedAs = ({ id, title, owned, saved, status, error, unsealed }) => ({
+  id,
+  title,
+  owned,
+  saved,
+  status,
+  error,
+  unsealed,
+});
 
 /** @type {WeakMap<Spec, Run>} Saved runs can have equal specs and yet differ, if one was cancelled. */
 const openedAs = new WeakMap();

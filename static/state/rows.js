@@ -3,7 +3,8 @@
 import { change, refitOutputs, selectedSpec, setting } from "./setup.js";
 
 /** Whether the page has every row, and so can turn them into inline data. @param {About} about */
-export const canEditRows = ({ data, layers }) =>
+export const canEditRows = ({ data, layers, settings }) =>
+  !settings.data?.id &&
   data.rows.length === data.count &&
   data.x[0].length === data.names.length - 1 &&
   (data.classes || layers.at(-1)?.units === 1);
