@@ -22,7 +22,10 @@ import { channels, mix, palette } from "./palette.js";
 export class Tiling {
   /** @param {number} count @param {number[]} shape @param {number} [across] */
   constructor(count, [rows, columns], across = count, gap = 1) {
-    [this.count, this.rows, this.columns, this.gap] = [count, rows, columns, gap];
+    this.count = count;
+    this.rows = rows;
+    this.columns = columns;
+    this.gap = gap;
     this.across = Math.max(1, Math.min(across, count));
     this.down = Math.max(1, Math.ceil(count / this.across));
     this.width = this.across * (columns + gap) - gap;
