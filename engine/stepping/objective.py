@@ -57,6 +57,10 @@ class GradientObjective:
     def effort(self) -> float:
         return self.model.effort
 
+    @property
+    def curvature_rows(self) -> int:
+        return self.model.measured_rows
+
     def filters(self, vector: Floats) -> list[Floats]:
         return self.model.filters(vector)
 
