@@ -1,0 +1,1 @@
+"""Boltzmann machines: networks of stochastic 0/1 units that learn a distribution. Start reading at `general.py`."""
