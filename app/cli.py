@@ -31,12 +31,17 @@ def serve(
     allowed_host: Annotated[
         list[str] | None, typer.Option(envvar="RAVINE_ALLOWED_HOST", help="A further name that visitors may use.")
     ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(envvar="RAVINE_SCHEDULER", metavar="ADDRESS", help="Train on this Dask scheduler's cluster."),
+    ] = None,
 ) -> None:
     """Serve the playground and the REST API."""
     from app.launch import launch
     from app.settings import Settings
 
-    launch(Settings(host, port, data_dir.expanduser(), workers, tuple(allowed_host or ())), not no_browser)
+    settings = Settings(host, port, data_dir.expanduser(), workers, tuple(allowed_host or ()), scheduler=scheduler)
+    launch(settings, not no_browser)
 
 
 @commands.command()

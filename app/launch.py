@@ -12,6 +12,7 @@ from app.server import create_app
 from app.services import Services
 from app.settings import Settings
 from app.store.database import Database, StoreError
+from app.work import cluster
 
 
 class _Server(uvicorn.Server):
@@ -33,8 +34,10 @@ def launch(settings: Settings, open_browser: bool) -> None:
     except OSError as error:
         sys.exit(f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}. Try another --port.")
     try:
+        if settings.scheduler:
+            cluster.check(settings.scheduler)
         database = Database(settings.data_dir)
-    except StoreError as error:
+    except (cluster.ClusterError, StoreError) as error:
         sys.exit(str(error))
 
     name = "localhost" if settings.host in ("0.0.0.0", "::") else f"[{settings.host}]" if six else settings.host

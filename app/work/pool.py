@@ -1,85 +1,144 @@
-"""The worker processes, rebuilt when one of them dies."""
+"""Who works where, and when. Runs go before sweeps, and each sort takes turns in the order of asking."""
 
 import asyncio
-import multiprocessing
-import signal
-import sys
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from app.work import worker
-from engine.experiment import Experiment
-from engine.training import Slice, State
+from app.work.cluster import Cluster
+from app.work.local import LocalCrew, in_own_process
+from app.work.seats import Seat, SeatLostError
 from engine.warmup import is_cached, warm_up, warm_up_the_rest
 
 ATTEMPTS = 5
-SMALL_EXPERIMENT = 2**18  # bytes that are cheaper to send along than to be asked for
+CLUSTER_STRETCH = 5  # A round trip through Dask takes 10 to 30 ms, so slices and pieces are longer there.
 
 Result = TypeVar("Result")
 
 
-def _processes(count: int) -> Executor:
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), worker.start)
+@dataclass(frozen=True)
+class Job:
+    """A run or a sweep. Its cargo is what all its work needs, and travels to each seat once."""
+
+    id: str
+    cargo: Any
+    is_sweep: bool = False
 
 
-def _submit(executor: Executor, work: Callable[..., Result], *arguments: Any) -> asyncio.Future[Result]:
-    """This may start a worker. It inherits a blocked Ctrl+C, which it could not ignore until it has loaded."""
-    if sys.platform == "win32":
-        return asyncio.wrap_future(executor.submit(work, *arguments))
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        return asyncio.wrap_future(executor.submit(work, *arguments))
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+@dataclass(frozen=True)
+class _Errand:
+    job: Job
+    work: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    result: asyncio.Future[Any]
 
-
-async def _compile(more: Callable[[], object]) -> None:
-    """Compiling holds the GIL and leaves much memory behind, so a process of its own fills the disk cache."""
-    compiler = _processes(1)
-    try:
-        await _submit(compiler, more)
-    finally:
-        compiler.shutdown(wait=False)
+    async def carry_out(self, seat: Seat) -> Any:
+        """A worker that has forgotten the cargo answers None."""
+        job = self.job
+        if job.id in seat.sent and (result := await seat.call(self.work, job.id, None, *self.arguments)) is not None:
+            return result
+        seat.sent[job.id] = True
+        return await seat.call(self.work, job.id, job.cargo, *self.arguments)
 
 
 class Pool:
-    def __init__(self, workers: int) -> None:
-        self.workers = workers
-        self._executor = _processes(workers)
-        self._turns = asyncio.Semaphore(workers)  # first come, first served: runs take turns
+    def __init__(self, workers: int, scheduler: str | None = None) -> None:
+        self._local = LocalCrew(workers, self._deal)
+        self.cluster = Cluster(scheduler, self._deal) if scheduler else None
+        self._slices: deque[_Errand] = deque()
+        self._pieces: deque[_Errand] = deque()
+        self._busy: dict[Seat, _Errand] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._reserved = 0
+        self._closed = False
+
+    @property
+    def _remote(self) -> Sequence[Seat]:
+        return self.cluster.seats if self.cluster else ()
+
+    @property
+    def size(self) -> int:
+        return len(self._remote) or self._local.most
+
+    @property
+    def stretch(self) -> float:
+        """How many times the usual length a slice or piece should have."""
+        return CLUSTER_STRETCH if self._remote else 1
 
     async def warm_up(self) -> None:
-        """Ready the kernels in one worker, and here, where previews and pictures are computed.
-
-        The executor starts the other workers once runs overlap. Until one has loaded, the first takes its slices.
-        """
-        if not is_cached():
-            await _compile(int)
-        await asyncio.gather(asyncio.to_thread(warm_up), _submit(self._executor, int))
+        """Ready the kernels in one worker, and here, where previews and pictures are computed."""
+        joining = asyncio.create_task(self.cluster.join()) if self.cluster else None
+        if not is_cached():  # Compiling holds the GIL and leaves much memory behind, so it gets a process of its own.
+            await in_own_process(int)
+        await asyncio.gather(asyncio.to_thread(warm_up), joining or self._local.start_one())
 
     async def warm_up_the_rest(self) -> None:
         if not is_cached(everything=True):
-            await _compile(warm_up_the_rest)
+            await in_own_process(warm_up_the_rest)
         await asyncio.to_thread(warm_up_the_rest)
 
-    async def train(self, run_id: str, experiment: Experiment, state: State, steps: int) -> Slice:
-        """Slices are pure, so one that was lost with its worker is simply done again."""
-        send_along = state.position.step == 0 or experiment.nbytes < SMALL_EXPERIMENT
-        async with self._turns:
-            for _ in range(ATTEMPTS):
-                executor = self._executor
-                try:
-                    for sent in (experiment if send_along else None, experiment):
-                        if part := await _submit(executor, worker.train, run_id, sent, state, steps):
-                            return part
-                except BrokenExecutor:
-                    if self._executor is executor:
-                        self._executor = _processes(self.workers)
+    @contextmanager
+    def reserving(self) -> Iterator[None]:
+        """Keep one seat free of sweeps, also in the moments between a run's slices."""
+        self._reserved += 1
+        try:
+            yield
+        finally:
+            self._reserved -= 1
+            self._deal()
+
+    async def do(self, job: Job, work: Callable[..., Result | None], *arguments: Any) -> Result:
+        """Call `work(job.id, job.cargo, *arguments)` in a worker. Work is pure, so if that dies it is done again."""
+        for _ in range(ATTEMPTS):
+            errand = _Errand(job, work, arguments, asyncio.get_running_loop().create_future())
+            (self._pieces if job.is_sweep else self._slices).append(errand)
+            self._deal()
+            with suppress(SeatLostError):
+                return await errand.result
         raise RuntimeError(f"a worker process died {ATTEMPTS} times in a row, perhaps for lack of memory")
 
-    def close(self) -> None:
-        """Nothing that a worker holds is needed, so neither a long slice nor the compiler is waited for."""
-        for process in multiprocessing.active_children():
-            process.terminate()
-        self._executor.shutdown(cancel_futures=True)
+    def _deal(self) -> None:
+        """The local processes stand in whenever the cluster has no seat."""
+        if self._closed:
+            return
+        seats = self._remote or self._local.seats
+        free = [seat for seat in seats if seat not in self._busy]
+        while free and (errand := self._next(len(seats))):
+            seat = next((seat for seat in free if errand.job.id in seat.sent), free[0])
+            free.remove(seat)
+            self._busy[seat] = errand
+            self._tasks.add(task := asyncio.create_task(self._occupy(seat, errand)))
+            task.add_done_callback(self._tasks.discard)
+        if not self._remote:
+            self._local.grow_to(len(self._busy) + len(self._slices) + len(self._pieces))
+
+    def _next(self, seats: int) -> _Errand | None:
+        sweeping = sum(errand.job.is_sweep for errand in self._busy.values())
+        for queue in (self._slices, self._pieces) if sweeping + self._reserved < seats else (self._slices,):
+            while queue:
+                if not (errand := queue.popleft()).result.cancelled():
+                    return errand
+        return None
+
+    async def _occupy(self, seat: Seat, errand: _Errand) -> None:
+        """Work cannot be interrupted, so the seat stays taken even if nobody waits for the result any more."""
+        try:
+            result = await errand.carry_out(seat)
+            if not errand.result.cancelled():
+                errand.result.set_result(result)
+        except Exception as error:
+            if not errand.result.cancelled():
+                errand.result.set_exception(error)
+        finally:
+            del self._busy[seat]
+            self._deal()
+
+    async def close(self) -> None:
+        self._closed = True
+        for task in self._tasks:
+            task.cancel()
+        self._local.close()
+        if self.cluster:
+            await self.cluster.leave()

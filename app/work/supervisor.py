@@ -9,7 +9,8 @@ from typing import Any
 
 from app.store import contents, runs
 from app.store.database import Database
-from app.work.pool import Pool
+from app.work import worker
+from app.work.pool import Job, Pool
 from engine.experiment import Experiment
 from engine.training import State, steps_within
 
@@ -21,8 +22,8 @@ logger = logging.getLogger("uvicorn.error")
 
 
 class Supervisor:
-    def __init__(self, database: Database, workers: int) -> None:
-        self.database, self.pool = database, Pool(workers)
+    def __init__(self, database: Database, workers: int, scheduler: str | None = None) -> None:
+        self.database, self.pool = database, Pool(workers, scheduler)
         self.ready = asyncio.Event()
         self.closing = False
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -44,7 +45,7 @@ class Supervisor:
         finally:
             for task in self._tasks.values():
                 task.cancel()
-            self.pool.close()
+            await self.pool.close()
 
     def start(self, run_id: str, begun: tuple[Experiment, State] | None = None) -> None:
         """Go on from the run's checkpoint. `begun` spares reading back what was only just stored."""
@@ -82,26 +83,31 @@ class Supervisor:
         try:
             # Reading through the writer's queue sees any slice that an earlier task of this run had handed in.
             experiment, state = begun or await self.database.write(_load, run_id)
-            committing: asyncio.Future[bool] | None = None
-            while state.stop_reason is None:
-                effort = self._effort(experiment.learner.size) if committing else FIRST_SLICE
-                part = await self.pool.train(run_id, experiment, state, steps_within(experiment, state, effort))
-                if committing and not await committing:
-                    return
-                # The next slice trains while this one is written.
-                state, committing = part.state, self.database.write(runs.commit_slice, run_id, part)
-                committing.add_done_callback(lambda _: self._announce(run_id))
-            if committing:
-                await committing
+            with self.pool.reserving():
+                await self._train_slices(run_id, experiment, state)
         except Exception as error:
             logger.exception("A run failed")
             cause = str(getattr(error, "orig", error))
             await self.database.write(runs.change, run_id, runs.ACTIVE, status="failed", error=cause)
             self._announce(run_id)
 
+    async def _train_slices(self, run_id: str, experiment: Experiment, state: State) -> None:
+        job = Job(run_id, experiment)
+        committing: asyncio.Future[bool] | None = None
+        while state.stop_reason is None:
+            effort = self._effort(experiment.learner.size) if committing else FIRST_SLICE
+            part = await self.pool.do(job, worker.train, state, steps_within(experiment, state, effort))
+            if committing and not await committing:
+                return
+            # The next slice trains while this one is written.
+            state, committing = part.state, self.database.write(runs.commit_slice, run_id, part)
+            committing.add_done_callback(lambda _: self._announce(run_id))
+        if committing:
+            await committing
+
     def _effort(self, weights: int) -> float:
-        usual = LONG_SLICE if len(self._tasks) < self.pool.workers else SHORT_SLICE
-        return usual * min(max(1, weights / LARGE_MODEL), MOST_STRETCH)
+        usual = LONG_SLICE if len(self._tasks) < self.pool.size else SHORT_SLICE
+        return usual * min(max(self.pool.stretch, weights / LARGE_MODEL), MOST_STRETCH)
 
     @contextmanager
     def watching(self, run_ids: Sequence[str]) -> Iterator[asyncio.Event]:

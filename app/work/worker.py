@@ -1,20 +1,36 @@
-"""What runs inside a worker process. Workers never touch the database."""
+"""What runs inside a worker, on this machine or in a cluster. Workers never touch the database or share a disk."""
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 from cachetools import TTLCache
 
+import engine
 from engine.experiment import Experiment
 from engine.training import Slice, State, advance
 from engine.warmup import warm_up
 
-KEPT_BYTES, KEPT_SECONDS = 256 * 2**20, 10
-_experiments: TTLCache[str, Experiment] = TTLCache(
-    KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda experiment: min(experiment.nbytes, KEPT_BYTES)
-)
+KEPT_BYTES, KEPT_SECONDS = 256 * 2**20, 60
+
+
+class _Shelf(threading.local):
+    """The cargo of recent jobs. Learners compute in buffers of their own, so a Dask worker's threads share none."""
+
+    def __init__(self) -> None:
+        self.cargo: TTLCache[str, Any] = TTLCache(
+            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda cargo: min(cargo.nbytes, KEPT_BYTES)
+        )
+
+
+_shelf = _Shelf()
 
 
 def start() -> None:
@@ -29,12 +45,26 @@ def _exit_with_parent() -> None:
         os._exit(0)
 
 
+@cache
+def build() -> str:
+    """Equal builds compute the same. Two checkouts can share a version number, so their code counts too."""
+    folders = (Path(engine.__file__).parent, Path(__file__).parent)
+    sources = sorted(path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py"))
+    code = sha256("".join(sources).encode()).hexdigest()[:8]
+    return f"Ravine version {version('ravine')} (engine {engine.VERSION}, code {code})"
+
+
+def unpack_and_do(message: bytes) -> bytes:
+    work, arguments = pickle.loads(message)
+    return pickle.dumps(work(*arguments))
+
+
 def train(run_id: str, experiment: Experiment | None, state: State, steps: int) -> Slice | None:
-    """One slice. None asks for the experiment, so that a run's data travels to each worker once."""
-    experiment = _experiments.pop(run_id, experiment)
+    """One slice. None asks for the experiment."""
+    experiment = _shelf.cargo.pop(run_id, experiment)
     if experiment is None:
         return None
     part = advance(experiment, state, steps)
     if part.state.stop_reason is None:
-        _experiments[run_id] = experiment
+        _shelf.cargo[run_id] = experiment
     return part
