@@ -10,6 +10,7 @@ from engine.log import Log
 from engine.optimizers.catalog import OPTIMIZERS
 from engine.recording import Recording
 from engine.spec.run import parse_spec
+from engine.tables.sheet import Column, Sheet
 from engine.training import advance, begin
 
 ENDLESS = {"rate": 0.001, "steps": 10**9, "batch_size": 1}
@@ -43,6 +44,22 @@ def spec_of(rate=None, steps=None, **fields):
 
 def prepared(**fields):
     return prepare(parse_spec(spec_of(**fields)))
+
+
+def sheet_of(**columns):
+    """As a reader would give it. None is a missing value."""
+
+    def column(name, cells):
+        if not any(isinstance(cell, str) for cell in cells):
+            return Column(name, np.array(cells, dtype=float))
+        labels = sorted({str(cell) for cell in cells if cell is not None})
+        return Column(name, np.array([np.nan if cell is None else labels.index(cell) for cell in cells], float), labels)
+
+    return Sheet([column(name, list(cells)) for name, cells in columns.items()])
+
+
+def on_sheet(sheet, data=None, **fields):
+    return prepare(parse_spec(spec_of(data={"id": "sheet", **(data or {})}, **fields)), {"sheet": sheet})
 
 
 def train(experiment, cuts=(10**9,)):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Discriminator, Tag, TypeAdapter
 
-from engine.errors import InputError
+from engine.errors import require
 from engine.kinds import KINDS
 from engine.optimizers.catalog import Tuning
 from engine.spec.boltzmann import BoltzmannSpec
@@ -53,19 +54,24 @@ def with_optimizer(spec: SomeDescent, optimizer: Optimizer) -> SomeDescent:
 
 def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     """A validated copy, with new values for some dotted fields such as `optimizer.learning_rate`."""
-    fields = part.model_dump()
-    optimizer = fields.get("optimizer", {}).get("name")
-    if optimizer and changes.get("optimizer.name", optimizer) != optimizer:
+    touched = {path.partition(".")[0] for path in changes}
+    fields = dict(part) | part.model_dump(include=touched)  # The other parts are valid already, and may be large.
+    if (old := getattr(part, "optimizer", None)) and changes.get("optimizer.name", old.name) != old.name:
         fields["optimizer"] |= dict.fromkeys(Tuning._fields)  # They were the old optimizer's.
     for path, value in changes.items():
         *parents, name = path.split(".")
-        holder = fields
+        holder: Any = fields
         for parent in parents:
-            if not isinstance(holder.get(parent), dict):
-                raise InputError(path, f"there is no group of fields called {parent!r}")
-            holder = holder[parent]
-        holder[name] = value
+            holder = holder.get(parent) if isinstance(holder, dict) else holder[_index(holder, parent, path)]
+            require(isinstance(holder, dict | list), path, f"there is no list or group of fields called {parent!r}")
+        holder[name if isinstance(holder, dict) else _index(holder, name, path)] = deepcopy(value)
     return type(part).model_validate(fields)
+
+
+def _index(entries: list[Any], name: str, path: str) -> int:
+    fits = re.fullmatch("[0-9]{1,9}", name) and int(name) < len(entries)
+    require(fits, path, f"expected an index below {len(entries)}, the length of the list, not {name!r}")
+    return int(name)
 
 
 def complaint(error: Mapping[str, Any]) -> str:

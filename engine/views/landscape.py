@@ -18,6 +18,7 @@ from engine.optimizers.theory import best_settings
 from engine.recording import Recording
 from engine.scoring.coefficients import coefficients
 from engine.spec.fields import Number, Part, Seed
+from engine.stepping.objective import GradientObjective
 from engine.views import View
 
 USUAL_RESOLUTION = 61
@@ -202,7 +203,7 @@ def curvature(recording: Recording, step: int | None) -> View:
         "eigenvalues": found.eigenvalues,
         "axes": found.axes if objective.size <= 10_000 else None,
         "rows": objective.curvature_rows
-        if isinstance(objective, NetworkObjective) and not objective.quadratic
+        if isinstance(objective, NetworkObjective | GradientObjective) and not objective.quadratic
         else learner.rows,
         "condition_number": found.condition_number,
         "max_stable_rate": found.max_stable_rate,

@@ -59,6 +59,8 @@ def _settings(recording: Recording) -> View:
     settings = spec.model_dump(exclude={"title": True, "data": {"x", "y", "run"}, "model": {"weights"}})
     if isinstance(getattr(spec, "data", None), InlineData) and table:
         settings["data"]["rows"] = f"{len(table.x)} (checksum {crc32(table.y.tobytes(), crc32(table.x.tobytes())):08x})"
+    if text := settings.get("data", {}).get("text"):
+        settings["data"]["text"] = f"{len(text):,} characters (checksum {crc32(text.encode()):08x})"
     if isinstance(spec, NetworkSpec) and (given := spec.model.weights):
         settings["model"]["weights"] = given if len(given) <= 8 else f"checksum {crc32(np.array(given).tobytes()):08x}"
     return settings

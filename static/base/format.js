@@ -33,8 +33,8 @@ export const subscript = (index) => String(index + 1).replace(/\d/g, (digit) => 
 export const spoken = (name) => name.replace("relu", "ReLU").replace("cross_", "cross-").replaceAll("_", " ");
 
 /** The name of a place in the flat weight vector. @param {About} about @param {number} index */
-export function weightName({ layers, data }, index) {
-  if (!layers.length) return "xy"[index];
+export function weightName({ kind, layers, data }, index) {
+  if (!layers.length) return kind === "function" ? "xy"[index] : `weight ${index + 1}`;
   const depth = layers.findLastIndex((layer) => layer.first_weight <= index);
   const { inputs, units, first_weight } = layers[depth];
   const place = index - first_weight;

@@ -98,9 +98,11 @@ function scene(runs, run, clock, metric, baselines, ..._looks) {
       marks,
     );
   }
-  const floor = run.about.entropy || (run.frames.penalty?.some(Boolean) ? 0 : run.about.bowls?.[0].lowest) || 0;
-  const text = run.about.entropy ? "entropy of the targets" : "the lowest possible";
+  const { baseline, entropy, bowls } = run.about;
+  const floor = baseline?.loss || entropy || (run.frames.penalty?.some(Boolean) ? 0 : bowls?.[0].lowest) || 0;
+  const text = baseline?.name ?? (entropy ? "entropy of the targets" : "the lowest possible");
   const guides = floor > 1e-15 * ceiling ? [line(x.range, [floor, floor], palette.muted, { size: 1, text })] : [];
+  if (baseline) guides.push(label(x.range[1], floor, `${text} ${number(floor)}`, palette.muted));
   return seriesScene(
     curves,
     x,
