@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings, self.database = settings, database
-        self.supervisor = Supervisor(database, settings.workers)
+        self.supervisor = Supervisor(database, settings.workers, settings.scheduler)
         self.uploads = Uploads(database)
         self.supplier = Supplier(database, self.uploads)
         self.recordings = Recordings(database, self.supplier)

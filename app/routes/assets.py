@@ -33,6 +33,14 @@ def module_urls() -> list[str]:
     return sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").glob("*/**/*.js"))
 
 
+@cache
+def playground_sheets() -> list[str]:
+    """The general ones in their order, then those of single features."""
+    general, elsewhere = ["playground", "controls", "sheets", "diagram", "panels"], ["base", "pages", "sweep"]
+    names = sorted(path.stem for path in (ASSETS / "static" / "css").glob("*.css"))
+    return general + [name for name in names if name not in general + elsewhere]
+
+
 def _content(name: str) -> bytes:
     package, path = VENDORED[name]
     return Path(str(distribution(package).locate_file(path))).read_bytes()

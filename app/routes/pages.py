@@ -6,14 +6,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.templating import Jinja2Templates
 
 from app.callers import cookie_token, set_cookie
-from app.routes.assets import module_urls, vendor_url
+from app.routes.assets import module_urls, playground_sheets, vendor_url
 from app.services import ServicesDep
 from app.settings import ASSETS
 from app.store import runs, shares
 
 router = APIRouter(include_in_schema=False)
 templates = Jinja2Templates(ASSETS / "templates")
-templates.env.globals.update(vendor_url=vendor_url, module_urls=module_urls)
+templates.env.globals.update(vendor_url=vendor_url, module_urls=module_urls, playground_sheets=playground_sheets)
 
 
 def _page(request: Request, name: str, status: int = 200, **context: Any) -> Response:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 from fastapi import APIRouter, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.routes.answers import json_answer
 from app.services import ServicesDep
@@ -21,14 +21,24 @@ from engine.spec.run import SPECS
 router = APIRouter(tags=["Server"])
 
 
+class ClusterHealth(BaseModel):
+    connected: bool
+    threads: int = Field(description="How many slices the cluster's usable workers can train at once.")
+    problem: str | None
+
+
 class Health(BaseModel):
     status: Literal["warming", "ready"]
+    cluster: ClusterHealth | None = Field(None, description="Only with --scheduler.")
 
 
-@router.get("/health")
+@router.get("/health", response_model_exclude_unset=True)
 async def read_health(services: ServicesDep) -> Health:
     """`warming` while the engine compiles. Requests that need it wait until it is `ready`."""
-    return Health(status="ready" if services.supervisor.ready.is_set() else "warming")
+    health = Health(status="ready" if services.supervisor.ready.is_set() else "warming")
+    if cluster := services.supervisor.pool.cluster:
+        health.cluster = ClusterHealth(connected=cluster.connected, threads=len(cluster.seats), problem=cluster.problem)
+    return health
 
 
 @router.get("/catalog")
