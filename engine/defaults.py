@@ -1,12 +1,18 @@
 """Fill in a network's fields whose defaults depend on its data, and refuse combinations that make no sense."""
 
+import math
+from itertools import pairwise
+
 from engine.data.table import Table
 from engine.errors import require
+from engine.spec.data import UploadData
 from engine.spec.fields import filled
 from engine.spec.network import NetworkSpec
 
 DEFAULT_STEPS = 2000
 NETWORK_BATCH = 16
+UPLOAD_EPOCHS, UPLOAD_WORK = 200, 2e10  # The second is in weights × examples seen.
+PATIENT_STEPS, FEWEST_PATIENT_EPOCHS, FEWEST_TO_STOP_BY = 1500, 5, 10  # The last is in validation rows.
 # These take each batch's word for it, and on small ones can end higher than they began.
 ON_FULL_BATCHES = ("rprop", "line_search", "conjugate_gradient", "newton")
 OUTPUTS_FOR = {
@@ -23,6 +29,8 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     output = "linear" if loss == "hinge" or not classes else "sigmoid" if classes == 2 else "softmax"
     in_batches = spec.model.hidden and spec.optimizer.name not in ON_FULL_BATCHES
     spec = filled(spec, loss=loss, batch_size=NETWORK_BATCH if in_batches else "full")
+    if isinstance(spec.data, UploadData) and spec.model.hidden and spec.stop.steps is spec.stop.epochs is None:
+        spec = spec.model_copy(update={"stop": filled(spec.stop, **_until_no_better(spec, table))})
     spec = spec.model_copy(
         update={
             "data": filled(spec.data, task=task),
@@ -32,6 +40,19 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     )
     _check_together(spec, classes)
     return spec
+
+
+def _until_no_better(spec: NetworkSpec, table: Table) -> dict[str, int | None]:
+    """Tables come in all sizes, so the length follows the rows, and early stopping finds the end."""
+    training, validation, _ = (share * len(table.x) for share in spec.data.split or ())
+    batch = min(training, spec.batch_size) if isinstance(spec.batch_size, int) else training
+    per_epoch = math.ceil(training / batch)
+    inputs = sum(min(len(labels), len(table.x)) if labels else 1 for labels in table.categories or ())
+    weights = sum(below * above for below, above in pairwise([inputs, *spec.model.hidden, len(table.classes or "1")]))
+    steps = max(DEFAULT_STEPS, min(UPLOAD_EPOCHS * per_epoch, int(UPLOAD_WORK / weights / max(8, batch))))
+    can_stop = validation >= FEWEST_TO_STOP_BY and not getattr(spec, "posterior", None)
+    patience = max(FEWEST_PATIENT_EPOCHS, math.ceil(PATIENT_STEPS / per_epoch))
+    return {"steps": steps, "patience": patience if can_stop else None}
 
 
 def _check_together(spec: NetworkSpec, classes: int) -> None:

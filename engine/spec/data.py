@@ -104,7 +104,7 @@ class UploadData(Uploaded, Preparation):
 KNOBS = [name for name in BuiltinData.model_fields if name not in {*Preparation.model_fields, "source", "name"}]
 
 
-def _source(data: Any) -> Any:
+def source_of(data: Any) -> Any:
     if isinstance(data, dict):
         return str(
             data.get("source", "inline" if "x" in data or "y" in data else "upload" if "id" in data else "builtin")
@@ -117,7 +117,7 @@ Data = Annotated[
     | Annotated[BuiltinData, Tag("builtin")]
     | Annotated[UploadData, Tag("upload")],
     Discriminator(
-        _source,
+        source_of,
         custom_error_type="data_source",
         custom_error_message="Input should be an object whose source is 'inline', 'builtin' or 'upload'",
     ),

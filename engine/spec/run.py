@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Annotated, Any, TypeVar, cast
 
-from pydantic import Discriminator, Tag, TypeAdapter
+from pydantic import BeforeValidator, Discriminator, Tag, TypeAdapter
 
 from engine.errors import require
 from engine.kinds import KINDS
@@ -18,6 +18,7 @@ from engine.spec.network import NetworkSpec
 from engine.spec.optimizer import Optimizer
 from engine.spec.perceptron import PerceptronSpec
 from engine.spec.rnn import RnnSpec
+from engine.spec.upload_setup import with_upload_setup
 from engine.spec.window import WindowSpec
 
 TAGS = {f"#{kind}" for kind in KINDS}
@@ -29,7 +30,7 @@ def _kind(spec: Any) -> str:
 
 
 RunSpec = Annotated[
-    Annotated[NetworkSpec, Tag("#network")]
+    Annotated[NetworkSpec, BeforeValidator(with_upload_setup), Tag("#network")]
     | Annotated[FunctionSpec, Tag("#function")]
     | Annotated[PerceptronSpec, Tag("#perceptron")]
     | Annotated[RnnSpec, Tag("#rnn")]

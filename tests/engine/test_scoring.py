@@ -20,7 +20,7 @@ def predicted(recording, rows, step=None):
 
 @pytest.fixture(scope="module")
 def houses():
-    return train(on_sheet(HOUSES))
+    return train(on_sheet(HOUSES, model={"hidden": []}))
 
 
 def test_coefficients_and_predictions_are_in_the_data_s_own_units(houses):

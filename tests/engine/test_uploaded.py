@@ -11,7 +11,8 @@ from engine.data.table import TEST, TRAINING
 from engine.errors import InputError
 from engine.experiment import prepare
 from engine.spec.run import parse_spec, with_changes
-from tests.support import on_sheet, sheet_of, train
+from engine.views.scoring import evaluation
+from tests.support import last_metrics, on_sheet, sheet_of, train
 
 RANDOM = np.random.default_rng(0)
 N = 60
@@ -138,3 +139,20 @@ def test_a_bad_choice_of_columns_is_refused(data, message):
 def test_without_a_server_an_upload_is_refused():
     with pytest.raises(InputError, match="needs one"):
         prepare(parse_spec({"data": {"id": "somewhere"}}))
+
+
+def test_the_defaults_alone_learn_what_no_line_can_and_stop_at_the_best():
+    x = RANDOM.normal(size=(400, 2))
+    experiment = on_sheet(
+        sheet_of(a=1e6 * x[:, 0], b=x[:, 1], t=500 + 30 * x[:, 0] * x[:, 1] + RANDOM.normal(size=400))
+    )
+    recording = train(experiment)
+    found = evaluation(recording, None, True)["test"]
+    assert found["model"]["rmse"] < 0.25 * found["linear"]["rmse"]
+    assert last_metrics(recording)["validation_loss"] <= 1.05 * recording.log.metrics["validation_loss"].min()
+    assert (experiment.spec.model.hidden, experiment.spec.optimizer.name) == ([32], "adam")
+
+
+@pytest.mark.parametrize("fields", [{"penalty": {"l1": 0.01}}, {"batch_size": "full"}, {"data": {"split": [1, 0, 0]}}])
+def test_the_defaults_give_way_to_what_is_asked_for(fields):
+    assert train(on_sheet(PEOPLE, **fields)).state.stop_reason in ("steps", "patience")
