@@ -95,7 +95,7 @@ def read_conll(text: str) -> Corpus:
     blocks = _blocks(text)
     require(blocks, "file", "there are no words in it: expected a word and its tag on each line")
     width = Counter(len(columns) for block in blocks for _, columns in block).most_common(1)[0][0]
-    number, columns = next(line for block in blocks for line in block if len(line[1]) == width)
+    number = next(number for block in blocks for number, columns in block if len(columns) == width)
     if not 2 <= width <= 4:
         raise _fault(number, f"expected 2 to 4 columns between spaces or tabs, from the word to its tag, not {width}")
     for block in blocks:
