@@ -43,7 +43,8 @@ def _draw(spec: WindowSpec, supplies: Supplies) -> tuple[Experiment, WindowDesce
     model = _model(spec, table, parts)
     measured = sum(map(len, model.text.measured.values()))
     at_most(model.dense.size * measured, MAX_FRAME, "model.hidden", "the layers' weights × measured words")
-    start = draw_weights(model.dense.layers, "xavier", 1.0, spec.seed)
+    # Only hidden units have a symmetry to break.
+    start = draw_weights(model.dense.layers, "xavier" if spec.model.hidden else "zeros", 1.0, spec.seed)
     if model.retrain:
         start = np.append(start, model.text.vectors)
     return Experiment(spec, table, parts, start), WindowDescent(spec, model, len(model.text.training), start)

@@ -14,13 +14,13 @@ from engine.words.files import OUTSIDE, Corpus, Sentence, Vectors, corpus_of
 UNSEEN = "television"
 
 Point = tuple[float, float]
-DEVICES: dict[str, Point] = {"TV": (-1.55, -0.85), "telly": (-1.2, -1.25)}
-THINGS: dict[str, Point] = {"sofa": (-0.9, -0.25), "lamp": (-0.7, -0.5), "table": (-0.45, -0.75)}
+DEVICES: dict[str, Point] = {"TV": (-1.25, -0.2), "telly": (-1.2, -0.55)}
+THINGS: dict[str, Point] = {"sofa": (-0.7, -1.3), "lamp": (-0.45, -1.5), "table": (-0.3, -1.1)}
 PLACES: dict[str, Point] = {"London": (-0.45, 1.75), "Cairo": (0.0, 1.95), "Lima": (0.3, 1.65)}
 PEOPLE: dict[str, Point] = {"Maria": (1.8, -0.1), "Omar": (1.95, -0.5), "Mei": (1.6, -0.8)}
 EITHER: dict[str, Point] = {"Paris": (1.0, 1.15), "Jordan": (1.25, 0.9), "Victoria": (1.4, 0.6)}
 OTHERS: dict[str, Point] = {
-    UNSEEN: (-1.375, -1.05),
+    UNSEEN: (-1.225, -0.375),
     "in": (-0.3, 0.8),
     "to": (0.0, 0.7),
     "near": (-0.55, 0.65),
@@ -70,5 +70,8 @@ def generate(held_out: Flags, seed: int) -> Corpus:
 
     unseen = SLOTS | {"THING": [(UNSEEN, "B-DEVICE")]}
     return corpus_of(
-        [sentence(with_things, unseen) if k in with_unseen else sentence(TEMPLATES, SLOTS) for k in range(len(held_out))]
+        [
+            sentence(with_things, unseen) if k in with_unseen else sentence(TEMPLATES, SLOTS)
+            for k in range(len(held_out))
+        ]
     )

@@ -16,7 +16,7 @@ from engine.words.model import WindowModel
 from engine.words.scoring import Tally, by_class, by_entity, by_word
 from engine.words.text import UNKNOWN, Text
 
-PAGE_SENTENCES, PAGE_WORDS = 6, 40  # A page of text ends with the sentence that reaches either.
+PAGE_WORDS = 32  # about: a page holds whole sentences
 SHOWN_COMPONENTS = 3
 
 
@@ -61,10 +61,7 @@ def _page(text: Text, row: int) -> tuple[list[Integers], int | None, int | None]
     """The sentences around this row in its part of the split, and the first rows of the pages before and after."""
     rows = text.validation if text.parts[row] == VALIDATION else text.training
     starts = np.flatnonzero(np.diff(text.corpus.sentences[rows], prepend=-1))
-    # Pages are cut at multiples of both limits, so that every word of a page leads to the same page.
-    by_words = starts // PAGE_WORDS if len(rows) > len(starts) * PAGE_WORDS / PAGE_SENTENCES else None
-    pages = np.arange(len(starts)) // PAGE_SENTENCES if by_words is None else by_words
-    page_starts = starts[np.flatnonzero(np.diff(pages, prepend=-1))]
+    page_starts = starts[np.flatnonzero(np.diff(starts // PAGE_WORDS, prepend=-1))]
     page = int(np.searchsorted(rows[page_starts], row, side="right")) - 1
     first, end = np.append(page_starts, len(rows))[page : page + 2]
     sentences = np.split(rows[first:end], starts[(starts > first) & (starts < end)] - first)

@@ -81,4 +81,6 @@ def corpus_in(table: Table) -> Corpus:
 
 def vectors_in(table: Table) -> Vectors | None:
     kept = table.notes["vectors"]
-    return kept and Vectors(kept["words"], np.frombuffer(b64decode(kept["values"]), "<f8").reshape(len(kept["words"]), -1))
+    return kept and Vectors(
+        kept["words"], np.frombuffer(b64decode(kept["values"]), "<f8").reshape(len(kept["words"]), -1)
+    )
