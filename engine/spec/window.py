@@ -13,6 +13,7 @@ from engine.spec.training import BatchSize, Edit, Penalties, Stop
 
 MAX_WIDTH = 15
 MAX_GENERATED = 5000  # sentences
+USUAL_OPTIMIZER: dict[str, Any] = {"name": "adam", "learning_rate": 0.01}
 
 
 class TaggedText(Part):
@@ -96,11 +97,17 @@ class WindowSpec(Part):
         "softmax", description="Cross-entropy over the classes, or max(0, 1 − s + s_corrupt)."
     )
     penalty: Penalties = Penalties()
-    optimizer: Optimizer = Optimizer(name="adam", learning_rate=0.01)
+    optimizer: Optimizer = Optimizer(**USUAL_OPTIMIZER)
     batch_size: BatchSize = Field(64, title="Batch size", description="In windows.")
     shuffle: bool = Field(True, description="Whether each epoch takes the windows in a new order.")
     stop: Stop = Stop()
     edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+
+    @field_validator("optimizer", mode="before")
+    @classmethod
+    def _adam_unless_named(cls, optimizer: Any) -> Any:
+        """Rare words get small gradients, which Adam scales up."""
+        return USUAL_OPTIMIZER | optimizer if isinstance(optimizer, dict) and "name" not in optimizer else optimizer
 
 
 class WindowFocus(Part):

@@ -21,7 +21,8 @@ class WindowDescent(GradientDescent[WindowModel]):
         return self.model.windows_per_row * self.model.dense.size + 50 * self.size / smallest_batch
 
     def _metrics(self, weights: Floats) -> dict[str, float]:
-        model, text, metrics = self.model, self.model.text, {}
+        model, text = self.model, self.model.text
+        metrics: dict[str, float] = {}
         scores = {part: model.scores(weights, rows) for part, rows in text.measured.items()}
         thresholds = model.thresholds(weights, scores["train"])
         for part, rows in text.measured.items():

@@ -66,7 +66,7 @@ def _regions(recording: Recording, opened: OpenStep, row: int, plane: Plane, ran
     """The chosen word's vector slides along the plane, while its neighbours' stay where they are."""
     model = model_of(recording)
     side = int(np.clip(np.sqrt(GRID_EFFORT * 1000 / model.scoring_effort(1000)), FEWEST_CELLS, MOST_CELLS))
-    places = np.stack(np.meshgrid(*np.linspace(*ranges.T, side).T), axis=-1).reshape(-1, 2)
+    places = np.stack(np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges)), axis=-1).reshape(-1, 2)
     window = model.vectors(opened.weights)[model.text.windows(np.array([row]))]
     x, middle = np.repeat(window, len(places), axis=0), window.shape[1] // 2
     x[:, middle] += (places - plane.project(window[0, middle])) @ plane.axes

@@ -4,7 +4,7 @@ import { button, h, setText, showIf } from "../../base/dom.js";
 import { percent, whole } from "../../base/format.js";
 import { spokenChoices } from "../../controls/more.js";
 import { dropdown, group, remark, section, segments, specSlider, when } from "../../controls/widgets.js";
-import { change, selectedSpec, setting } from "../../state/setup.js";
+import { change, selectedSpec, setting, withValues } from "../../state/setup.js";
 import { notify, selectedRun, state } from "../../state/store.js";
 import { sendFile } from "../../uploads/send.js";
 import { chooseWord } from "./focus.js";
@@ -16,7 +16,7 @@ const about = () => /** @type {Run} */ (selectedRun()).about;
 
 /** @param {"id" | "vectors"} field @param {string | null} upload Null for the built-in one. */
 function use(field, upload) {
-  const { id, vectors, held_out, seed } = { ...selectedSpec().data, [field]: upload };
+  const { id, vectors, held_out, seed } = withValues(selectedSpec().data ?? {}, { [field]: upload });
   change({ data: { ...(id && { source: "upload", id }), ...(vectors && { vectors }), held_out, seed } });
   if (field === "id") chooseWord(null);
 }
@@ -65,7 +65,7 @@ function description() {
   const { words, data } = about();
   const text = `${whole(words.sentences)} sentences, ${whole(data.count)} words`;
   return words.vectors === "hand-placed"
-    ? `${text}, made from templates. In real GloVe, “telly” is far from “TV”.`
+    ? `${text}. In real GloVe, “telly” is far from “TV”.`
     : `${text}. ${percent(words.coverage)} have a vector, of ${words.dimensions} dimensions.`;
 }
 

@@ -33,7 +33,7 @@ export const wordWindow = {
     "window-margin": {
       title: "Word windows: the max-margin loss",
       example: true,
-      specs: () => [run("Max-margin", { loss: "max_margin", "stop.steps": 500 })],
+      specs: () => [run("Max-margin", { loss: "max_margin", "stop.steps": 120 })],
     },
   },
   panels: [vectors, oneWindow, sentences, tally, f1],

@@ -62,6 +62,7 @@ export const oneWindow = {
           cell.classList.toggle("centre", /** @type {HTMLTableCellElement} */ (cell).cellIndex === middle + 1);
         }
         setRows(scores, scoreRows(found, about));
+        equation.classList.toggle("long", Boolean(found.pair));
         setText(equation, lossText(found, classes));
         const formula = about.settings.model.hidden ? "s = U f(Wx + b) + c" : "s = Wx + b";
         frame.say(

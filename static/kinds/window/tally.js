@@ -83,7 +83,7 @@ export const tally = {
           row("whole entities", counted.entities),
         ]);
         frame.say(
-          `Of ${whole(counted.measured)} held-out words. Precision is right ÷ found, recall is right ÷ there, and F1 is their harmonic mean.`,
+          `${whole(counted.measured)} held-out words. Precision = right ÷ found, recall = right ÷ there, F1 their harmonic mean.`,
         );
       },
     };

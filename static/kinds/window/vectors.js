@@ -15,20 +15,27 @@ const NEAR = 12; // pixels from a word within which a click chooses it
 
 /** @typedef {import("../../draw/marks.js").Frame} Frame */
 
-/** Labels for as many words as fit, in the order of their importance. @param {Json} found @param {About} about @param {Frame} frame */
+/** Labels for as many words as fit, entities first. Words that lie together share one. @param {Json} found @param {About} about @param {Frame} frame */
 function labels({ words, now, tags }, about, frame) {
   /** @type {number[][]} */
-  const taken = [];
+  const [pixels, taken] = [now.map((/** @type {number[]} */ [x, y]) => [frame.x(x), frame.y(y)]), []];
   const isEntity = (/** @type {number} */ k) => Number(k === 0 || tags[k] >= about.words.first_entity);
-  return indexes(words.length)
-    .sort((a, b) => isEntity(b) - isEntity(a))
-    .flatMap((k) => {
-      const [x, y, width] = [frame.x(now[k][0]), frame.y(now[k][1]), LETTER * words[k].length];
-      const left = x + 12 + width > frame.left + frame.width ? x - 12 - width : x + 10;
-      if (taken.some(([from, to, at]) => Math.abs(at - y) < LINE && left < to && left + width > from)) return [];
-      taken.push([left, left + width, y]);
-      return [label(now[k][0], now[k][1], words[k], isEntity(k) ? palette.ink : palette.muted)];
-    });
+  const waiting = new Set(indexes(words.length).sort((a, b) => isEntity(b) - isEntity(a)));
+  const marks = [];
+  for (const k of waiting) {
+    const [x, y] = pixels[k];
+    const isBeside = (/** @type {number} */ other) =>
+      tags[other] === tags[k] && Math.hypot(pixels[other][0] - x, pixels[other][1] - y) < LINE;
+    const together = [...waiting].filter(isBeside).slice(0, 3);
+    for (const each of [k, ...together]) waiting.delete(each);
+    const text = together.map((each) => words[each]).join(", ");
+    const width = LETTER * text.length;
+    const left = x + 12 + width > frame.left + frame.width ? x - 12 - width : x + 10;
+    if (taken.some(([from, to, at]) => Math.abs(at - y) < LINE && left < to && left + width > from)) continue;
+    taken.push([left, left + width, y]);
+    marks.push(label(now[k][0], now[k][1], text, isEntity(k) ? palette.ink : palette.muted));
+  }
+  return marks;
 }
 
 /** @param {Json} found @param {About} about @returns {Mark[]} */
@@ -84,7 +91,7 @@ function hoverValues({ regions: { side, winners, certainty }, ranges, words }, a
 function sentence({ words, settings }) {
   const which = { "hand-placed": "Hand-placed", uploaded: "Uploaded", random: "Random" }[String(words.vectors)];
   return settings.model.retrain
-    ? `${which} vectors, retrained: words in the training text move, and hollow ones, which are not, stay behind.`
+    ? `${which} vectors, retrained: they move, but hollow words are never trained and stay behind.`
     : `${which} vectors, frozen: only the regions move. Hollow words are not in the training text.`;
 }
 
