@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+TAKE_FILES = ("/datasets", "/predict/file", "/preview/predict")
 HEADERS = {
     # Plotly sets styles from script, and exports images through data: and blob: addresses.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -23,7 +24,7 @@ HEADERS = {
 
 def body_limit(scope: Scope) -> tuple[int, str]:
     """The most bytes that this request may bring, and what to say to one that brings more."""
-    if scope["path"] == "/api/v1/datasets":
+    if scope["path"].endswith(TAKE_FILES):
         return MAX_UPLOAD_BYTES, f"An upload may be at most {MAX_UPLOAD_BYTES // 2**20} MiB."
     return MAX_BODY_BYTES, f"The request's body may be at most {MAX_BODY_BYTES // 2**20} MiB."
 

@@ -1,10 +1,14 @@
 """Stored uploads, as their readers give them. The store keeps the file itself, and how it was read."""
 
+import asyncio
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from cachetools import LRUCache
+from fastapi import UploadFile
 
 from app.store import uploads
 from app.store.database import Database
@@ -15,7 +19,22 @@ from engine.words.files import read_conll, read_glove
 
 Format = Literal["table", "conll", "glove"]
 
+Result = TypeVar("Result")
+
 CACHE_BYTES = 256 * 2**20
+
+# Few threads bound the memory that reading takes. The second lets small files pass a large one.
+_readers = ThreadPoolExecutor(2, "upload-reader")
+
+
+class FileForm(Reading):
+    """A file, and how to read it."""
+
+    file: UploadFile
+
+    async def read(self, reader: Callable[[bytes, Reading], Result]) -> Result:
+        reading = Reading(**self.model_dump(include=set(Reading.model_fields)))
+        return await asyncio.wrap_future(_readers.submit(lambda: reader(self.file.file.read(), reading)))
 
 
 @dataclass(frozen=True)
@@ -28,7 +47,7 @@ class ReadFile:
 def read_file(content: bytes, format: Format, reading: Reading) -> ReadFile:
     if format == "table":
         table = read_table(content, reading)
-        return ReadFile(table.sheet, table.reading, summarize(table.sheet) | {"notes": table.notes})
+        return ReadFile(table.sheet, table.reading, summarize(table))
     text, encoding = decode(content, reading.encoding)
     words = read_conll(text) if format == "conll" else read_glove(text)
     return ReadFile(words, Reading(encoding=encoding), words.summary())

@@ -1,10 +1,8 @@
 """Uploads: sending, listing and deleting one's own files."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
 from app.callers import CallerDep
@@ -12,19 +10,14 @@ from app.routes.answers import json_answer
 from app.services import ServicesDep
 from app.settings import MAX_UPLOAD_BYTES
 from app.store import uploads
-from app.uploads import Format, read_file
-from engine.tables.reading import Reading
+from app.uploads import FileForm, Format, read_file
 
 router = APIRouter(prefix="/datasets", tags=["Uploads"])
 
 LONGEST_NAME = 200
 
-# Two files at a time bound the memory, and leave the other threads to pictures.
-_readers = ThreadPoolExecutor(2, "upload-reader")
 
-
-class NewUpload(Reading):
-    file: UploadFile
+class NewUpload(FileForm):
     format: Format = Field("table", description="A table, tagged words in CoNLL's format, or word vectors in GloVe's.")
 
 
@@ -33,8 +26,7 @@ async def upload(
     form: Annotated[NewUpload, Form(media_type="multipart/form-data")], services: ServicesDep, caller: CallerDep
 ) -> Response:
     """Keep a file, and say what it holds and how it was read. The other fields overrule what the reader finds."""
-    content, reading = await form.file.read(), Reading(**form.model_dump(exclude={"file", "format"}))
-    read = await asyncio.wrap_future(_readers.submit(read_file, content, form.format, reading))
+    content, read = await form.read(lambda content, reading: (content, read_file(content, form.format, reading)))
     file = {"name": (form.file.filename or "table")[:LONGEST_NAME], "format": form.format, "content": content}
     found = {"reading": read.reading.model_dump(), "summary": read.summary}
     upload_id = await services.database.write(uploads.add, caller.owner, file | found)

@@ -4,9 +4,8 @@ import chardet
 
 from engine.errors import InputError, require
 
-LIKELY_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 gb18030 big5 cp932 cp949".split()
-)
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+LIKELY_ENCODINGS = (*UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949")
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -24,4 +23,4 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         raise InputError("encoding", f"line {line:,} is not valid {encoding}. Choose another encoding") from None
     except (LookupError, ValueError):
         raise InputError("encoding", f"{encoding!r} is unknown: expected one such as utf-8, cp1252 or gbk") from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
+    return text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding

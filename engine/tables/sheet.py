@@ -16,6 +16,7 @@ class Column:
 @dataclass(frozen=True)
 class Sheet:
     columns: list[Column]
+    missing_values: tuple[str, ...] = ()  # what the user had counted as missing, beside the usual spellings
 
     @property
     def rows(self) -> int:

@@ -1,21 +1,20 @@
 """What the preview of a table shows."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.roles import likely_target, likely_task, reason_to_leave_out
+from engine.tables.notes import shortened
+from engine.tables.reading import ReadTable
 from engine.tables.sheet import Column, Sheet
 
 BINS = 16
 COMMONEST = 8
 FIRST_ROWS = 8
 LONGEST_SHOWN = 80
-
-
-def _shown(label: str) -> str:
-    return label if len(label) <= LONGEST_SHOWN else label[: LONGEST_SHOWN - 1] + "…"
 
 
 def _histogram(values: Floats) -> dict[str, Any]:
@@ -40,7 +39,7 @@ def _describe(column: Column, sheet: Sheet) -> dict[str, Any]:
         return facts | {"histogram": _histogram(present) if len(present) else None}
     counts = np.bincount(present.astype(np.intp))
     order = np.argsort(-counts, kind="stable")[:COMMONEST]
-    commonest = [{"label": _shown(column.labels[k]), "count": int(counts[k])} for k in order]
+    commonest = [{"label": shortened(column.labels[k], LONGEST_SHOWN), "count": int(counts[k])} for k in order]
     return facts | {"labels": len(column.labels), "commonest": commonest}
 
 
@@ -48,13 +47,16 @@ def _cell(column: Column, row: int) -> float | str | None:
     value = float(column.values[row])
     if np.isnan(value):
         return None
-    return value if column.labels is None else _shown(column.labels[int(value)])
+    return value if column.labels is None else shortened(column.labels[int(value)], LONGEST_SHOWN)
 
 
-def summarize(sheet: Sheet) -> dict[str, Any]:
+def summarize(table: ReadTable) -> dict[str, Any]:
+    sheet = table.sheet
     return {
         "rows": sheet.rows,
         "columns": [_describe(column, sheet) for column in sheet.columns],
         "target": likely_target(sheet).name,
         "first_rows": [[_cell(column, row) for column in sheet.columns] for row in range(min(FIRST_ROWS, sheet.rows))],
+        "notes": [asdict(note) for note in table.notes],
+        "worksheets": table.worksheets,
     }
