@@ -4,10 +4,11 @@ import secrets
 import time
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam, delete, select, tuple_
 
 from app.store import contents
 from app.store.schema import runs
+from app.store.sweep_schema import sweeps
 from engine import VERSION
 from engine.experiment import Experiment
 from engine.recording import Recording
@@ -18,6 +19,7 @@ ENDED = ("finished", "failed")
 DRAFT_LIFETIME = 24 * 3600  # seconds
 
 RunRow = Row[Any]
+Place = tuple[float, str]  # in a list: the time of creation, and the id
 
 _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 
@@ -71,12 +73,17 @@ def get_recording(connection: Connection, run_id: str, experiment: Experiment | 
     return Recording(experiment or contents.read_experiment(connection, run_id), log, state)
 
 
-def of_owner(connection: Connection, owner: str, before: tuple[float, str] | None, limit: int) -> list[RunRow]:
-    """Saved runs, newest first."""
-    query = select(runs).where(runs.c.owner == owner, runs.c.saved)
+def newest_first(
+    connection: Connection, table: Table, before: Place | None, limit: int, *conditions: ColumnElement[bool]
+) -> list[Row[Any]]:
+    query = select(table).where(*conditions)
     if before:
-        query = query.where(tuple_(runs.c.created_at, runs.c.id) < before)
-    return list(connection.execute(query.order_by(runs.c.created_at.desc(), runs.c.id.desc()).limit(limit)))
+        query = query.where(tuple_(table.c.created_at, table.c.id) < before)
+    return list(connection.execute(query.order_by(table.c.created_at.desc(), table.c.id.desc()).limit(limit)))
+
+
+def of_owner(connection: Connection, owner: str, before: Place | None, limit: int) -> list[RunRow]:
+    return newest_first(connection, runs, before, limit, runs.c.owner == owner, runs.c.saved)
 
 
 def active_ids(connection: Connection) -> list[str]:
@@ -107,6 +114,13 @@ def remove(connection: Connection, run_id: str) -> None:
     contents.drop_unused_tables(connection)
 
 
+def remove_draft(connection: Connection, run_id: str) -> None:
+    connection.execute(delete(runs).where(runs.c.id == run_id, ~runs.c.saved))
+    contents.drop_unused_tables(connection)
+
+
 def clear_old_drafts(connection: Connection) -> None:
-    connection.execute(delete(runs).where(~runs.c.saved, runs.c.created_at < time.time() - DRAFT_LIFETIME))
+    """A run that holds a sweep's copy of the data stays as long as the sweep."""
+    lends = runs.c.id.in_(select(sweeps.c.run_id).where(sweeps.c.run_id.is_not(None)))
+    connection.execute(delete(runs).where(~runs.c.saved, ~lends, runs.c.created_at < time.time() - DRAFT_LIFETIME))
     contents.drop_unused_tables(connection)

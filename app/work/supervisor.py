@@ -3,13 +3,16 @@
 import asyncio
 import gc
 import logging
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+
+from sqlalchemy import Connection
 
 from app.store import contents, runs
 from app.store.database import Database
 from app.work import worker
+from app.work.foreground import Foreground
 from app.work.pool import Job, Pool
 from engine.experiment import Experiment
 from engine.training import State, steps_within
@@ -25,6 +28,7 @@ class Supervisor:
     def __init__(self, database: Database, workers: int, scheduler: str | None = None) -> None:
         self.database, self.pool = database, Pool(workers, scheduler)
         self.ready = asyncio.Event()
+        self.foreground = Foreground()
         self.closing = False
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._watchers: dict[str, set[asyncio.Event]] = {}
@@ -65,7 +69,7 @@ class Supervisor:
     async def delete(self, run_id: str) -> None:
         await self.database.write(runs.remove, run_id)
         self._stop(run_id)
-        self._announce(run_id)
+        self.announce(run_id)
 
     async def _change(self, run_id: str, among: tuple[str, ...], **values: Any) -> None:
         if await self.database.write(runs.change, run_id, among, **values):
@@ -73,7 +77,7 @@ class Supervisor:
                 self.start(run_id)
             else:
                 self._stop(run_id)
-            self._announce(run_id)
+            self.announce(run_id)
 
     def _stop(self, run_id: str) -> None:
         if task := self._tasks.pop(run_id, None):
@@ -89,7 +93,7 @@ class Supervisor:
             logger.exception("A run failed")
             cause = str(getattr(error, "orig", error))
             await self.database.write(runs.change, run_id, runs.ACTIVE, status="failed", error=cause)
-            self._announce(run_id)
+            self.announce(run_id)
 
     async def _train_slices(self, run_id: str, experiment: Experiment, state: State) -> None:
         job = Job(run_id, experiment)
@@ -101,7 +105,7 @@ class Supervisor:
                 return
             # The next slice trains while this one is written.
             state, committing = part.state, self.database.write(runs.commit_slice, run_id, part)
-            committing.add_done_callback(lambda _: self._announce(run_id))
+            committing.add_done_callback(lambda _: self.announce(run_id))
         if committing:
             await committing
 
@@ -111,7 +115,7 @@ class Supervisor:
 
     @contextmanager
     def watching(self, run_ids: Sequence[str]) -> Iterator[asyncio.Event]:
-        """An event that is set whenever one of these runs changes in the store."""
+        """An event that is set whenever one of these runs, or sweeps, changes in the store."""
         changed = asyncio.Event()
         for run_id in run_ids:
             self._watchers.setdefault(run_id, set()).add(changed)
@@ -124,18 +128,22 @@ class Supervisor:
                     del self._watchers[run_id]
 
     async def wait_for_end(self, run_id: str, seconds: float) -> None:
-        with self.watching([run_id]) as changed, suppress(TimeoutError):
+        await self.wait_until(run_id, lambda connection: runs.get(connection, run_id).status in runs.ENDED, seconds)
+
+    async def wait_until(self, watched_id: str, holds: Callable[[Connection], bool], seconds: float) -> None:
+        with self.watching([watched_id]) as changed, suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while not self.closing and (await self.database.read(runs.get, run_id)).status not in runs.ENDED:
+                while not self.closing and not await self.database.read(holds):
                     await changed.wait()
                     changed.clear()
 
     def release_watchers(self) -> None:
         self.closing = True
+        self.foreground.close()
         for run_id in self._watchers:
-            self._announce(run_id)
+            self.announce(run_id)
 
-    def _announce(self, run_id: str) -> None:
+    def announce(self, run_id: str) -> None:
         for changed in self._watchers.get(run_id, ()):
             changed.set()
 
@@ -147,7 +155,7 @@ async def _warming(work: Awaitable[None]) -> None:
         logger.exception("The engine did not warm up. It will compile when it is first used.")
 
 
-def _load(connection: Any, run_id: str) -> tuple[Experiment, State]:
+def _load(connection: Connection, run_id: str) -> tuple[Experiment, State]:
     experiment = contents.read_experiment(connection, run_id)
     _ = experiment.schedule  # prepares the data here, off the event loop
     return experiment, contents.read_state(connection, run_id, runs.get(connection, run_id).stop_reason)

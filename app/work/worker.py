@@ -15,6 +15,8 @@ from cachetools import TTLCache
 
 import engine
 from engine.experiment import Experiment
+from engine.sweeps.pieces import Piece, Summary, work
+from engine.sweeps.plan import Plan
 from engine.training import Slice, State, advance
 from engine.warmup import warm_up
 
@@ -26,7 +28,7 @@ class _Shelf(threading.local):
 
     def __init__(self) -> None:
         self.cargo: TTLCache[str, Any] = TTLCache(
-            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda cargo: min(cargo.nbytes, KEPT_BYTES)
+            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda cargo: min(getattr(cargo, "nbytes", 2**24), KEPT_BYTES)
         )
 
 
@@ -55,8 +57,8 @@ def build() -> str:
 
 
 def unpack_and_do(message: bytes) -> bytes:
-    work, arguments = pickle.loads(message)
-    return pickle.dumps(work(*arguments))
+    function, arguments = pickle.loads(message)
+    return pickle.dumps(function(*arguments))
 
 
 def train(run_id: str, experiment: Experiment | None, state: State, steps: int) -> Slice | None:
@@ -68,3 +70,12 @@ def train(run_id: str, experiment: Experiment | None, state: State, steps: int) 
     if part.state.stop_reason is None:
         _shelf.cargo[run_id] = experiment
     return part
+
+
+def sweep(sweep_id: str, plan: Plan | None, piece: Piece, effort: float) -> tuple[list[Summary], Piece | None] | None:
+    """The cells that end within this effort, and the rest of the piece. None asks for the plan."""
+    plan = _shelf.cargo.pop(sweep_id, plan)
+    if plan is None:
+        return None
+    _shelf.cargo[sweep_id] = plan
+    return work(plan, piece, effort)
