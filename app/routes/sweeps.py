@@ -52,7 +52,9 @@ async def _sweep(services: Services, caller: Caller, sweep_id: str, wait: float 
         spec, axes, boundary = sweeps.get_plan(connection, sweep_id, "spec", "axes", "boundary")
         results = sweeps.get_results(connection, sweep_id)
         plan = {"spec": orjson.Fragment(spec), "axes": orjson.Fragment(axes), "boundary": boundary}
-        return sweeps.get(connection, sweep_id), plan | {"results": json_list(map(results.__getitem__, sorted(results)))}
+        return sweeps.get(connection, sweep_id), plan | {
+            "results": json_list(map(results.__getitem__, sorted(results)))
+        }
 
     if wait:
         await services.sweeper.wait(sweep_id, wait)
@@ -140,7 +142,9 @@ async def read_cell(sweep_id: str, cell: int, services: ServicesDep, caller: Cal
         spec = sweeps.borrowing(with_changes(sweeps.get_spec(connection, sweep_id).base, values), row.run_id)
         in_reach = row.run_id or uploads.are_owned(connection, caller.owner, set(uploads_in(spec).values()))
         note = None if in_reach else NO_COPY
-        return json_answer({"cell": cell, "values": values, "spec": orjson.Fragment(spec.model_dump_json()), "note": note})
+        return json_answer(
+            {"cell": cell, "values": values, "spec": orjson.Fragment(spec.model_dump_json()), "note": note}
+        )
 
     return await services.database.read(read)
 
