@@ -34,4 +34,4 @@ PICTURES = {
     for names, sheet in _SHEETS.items()
     for column, name in enumerate(names.split())
 }
-USUAL = ["heart", "ring", "stairs"]
+USUAL = ["heart", "ring", "plus"]

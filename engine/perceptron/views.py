@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.catalog import DataSet
 from engine.data.input_space import evenly
 from engine.perceptron.examples import SignedExamples
 from engine.perceptron.geometry import Contradiction, Separation
@@ -26,13 +27,11 @@ def _learner(recording: Recording) -> Perceptron:
 
 
 def catalog() -> View:
-    def describe(name: str) -> View:
-        chosen = SETS[name]
-        table = chosen.make(0, **chosen.knobs)
-        sample = {"x": table.x.round(2).tolist(), "y": table.y[:, 0].tolist()}
-        return {"title": chosen.title, "credit": chosen.credit, "knobs": chosen.knobs, "sample": sample}
+    def describe(chosen: DataSet) -> View:
+        inputs = chosen.make(0, **chosen.knobs).x.shape[1]
+        return {"title": chosen.title, "credit": chosen.credit, "knobs": chosen.knobs, "inputs": inputs}
 
-    return {"data_sets": {name: describe(name) for name in SETS}}
+    return {"data_sets": {name: describe(chosen) for name, chosen in SETS.items()}}
 
 
 def overview(recording: Recording) -> View:
