@@ -35,25 +35,30 @@ class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), kind.width))
 
 
-def _repeat(builder: Any, number: Any, width: int) -> Any:
+def repeat(builder: Any, number: Any, width: int) -> Any:
     first = builder.insert_element(DOUBLES(ir.Undefined), number, INDEX(0))
     return builder.shuffle_vector(first, first, ir.VectorType(INDEX, width)([0] * width))
 
 
-def _define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Callable[..., Any]) -> None:
-    """Let compiled code call `function` on arguments that fit a pattern. `Float` arguments arrive as lanes."""
+def define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Callable[..., Any]) -> None:
+    """Let compiled code call `function` on arguments that fit a pattern. Numbers beside lanes become lanes."""
 
     def result_type(*kinds: Any) -> Any:
         fits = (len(kinds) == len(pattern) and all(map(isinstance, kinds, pattern)) for pattern in patterns)
-        return (WIDE_TYPE if result is LANES_TYPE and WIDE_TYPE in kinds else result) if any(fits) else None
+        given = next((kind for kind in kinds if isinstance(kind, LanesType)), result)
+        return (given if result is LANES_TYPE else result) if any(fits) else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        widths = [kind.width for kind in (*signature.args, signature.return_type) if isinstance(kind, LanesType)]
+
         def unpack(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
                 return context.make_array(kind)(context, builder, value)
-            if isinstance(kind, types.Float):
-                return _repeat(builder, value, signature.return_type.width)
-            return context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
+            if isinstance(kind, types.Integer) and isinstance(signature.args[0], types.Array):
+                return context.cast(builder, value, kind, types.int64)
+            if isinstance(kind, types.Number) and widths:
+                return repeat(builder, context.cast(builder, value, kind, types.float64), widths[0])
+            return value
 
         value = emit(builder, *map(unpack, signature.args, arguments))
         return context.get_dummy_value() if result is types.none else value
@@ -78,7 +83,7 @@ def _comparison(sign: str) -> Callable[..., Any]:
     return lambda builder, left, right: builder.uitofp(builder.fcmp_ordered(sign, left, right), left.type)
 
 
-def _intrinsic(name: str) -> Callable[..., Any]:
+def intrinsic(name: str) -> Callable[..., Any]:
     def emit(builder: Any, values: Any) -> Any:
         kind = ir.FunctionType(values.type, [values.type])
         return builder.call(
@@ -153,29 +158,30 @@ def _exponent(builder: Any, values: Any) -> Any:
 
 
 _ONE: list[tuple[Any, ...]] = [(LanesType,)]
-_TWO = [(LanesType, LanesType), (LanesType, types.Float), (types.Float, LanesType)]
+_TWO = [(LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)]
 _PLACE = (types.Array, types.Integer, types.Integer)
 
 for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _operator in (getattr(operator, _name), getattr(operator, f"i{_name}")):
-        _define(_operator, _TWO, LANES_TYPE, _arithmetic(_instruction))
-_define(operator.neg, _ONE, LANES_TYPE, _arithmetic("fneg"))
-_define(operator.gt, _TWO, LANES_TYPE, _comparison(">"))
-_define(operator.lt, _TWO, LANES_TYPE, _comparison("<"))
-_define(abs, _ONE, LANES_TYPE, _intrinsic("fabs"))
-_define(lanes.nearest_whole, _ONE, LANES_TYPE, _intrinsic("rint"))
-_define(lanes.exponent, _ONE, LANES_TYPE, _exponent)
-_define(lanes.power_of_two, _ONE, LANES_TYPE, _power_of_two)
-_define(lanes.spread, [(types.Float,)], LANES_TYPE, lambda _, values: values)
-_define(lanes.like, [(LanesType, types.Float)], LANES_TYPE, lambda _, values, number: number)
-_define(lanes.total, _ONE, types.float64, _total)
-_define(lanes.where, [(LanesType, *pair) for pair in [*_TWO, (types.Float, types.Float)]], LANES_TYPE, _where)
-_define(lanes.load, [_PLACE], LANES_TYPE, _load)
-_define(lanes.spread_wide, [(types.Float,)], WIDE_TYPE, lambda _, values: values)
-_define(lanes.load_wide, [_PLACE], WIDE_TYPE, partial(_load, width=WIDE))
-_define(lanes.load_down, [_PLACE], LANES_TYPE, _load_down)
-_define(lanes.store, [(*_PLACE, LanesType)], types.none, _store)
-_define(lanes.gather, [(types.Array, *_PLACE)], LANES_TYPE, _gather)
+        define(_operator, _TWO, LANES_TYPE, _arithmetic(_instruction))
+define(operator.neg, _ONE, LANES_TYPE, _arithmetic("fneg"))
+define(operator.gt, _TWO, LANES_TYPE, _comparison(">"))
+define(operator.lt, _TWO, LANES_TYPE, _comparison("<"))
+define(abs, _ONE, LANES_TYPE, intrinsic("fabs"))
+define(lanes.nearest_whole, _ONE, LANES_TYPE, intrinsic("rint"))
+define(lanes.exponent, _ONE, LANES_TYPE, _exponent)
+define(lanes.power_of_two, _ONE, LANES_TYPE, _power_of_two)
+define(lanes.spread, [(types.Float,)], LANES_TYPE, lambda _, values: values)
+define(lanes.like, [(LanesType, types.Float)], LANES_TYPE, lambda _, values, number: number)
+define(lanes.total, _ONE, types.float64, _total)
+define(lanes.where, [(LanesType, *pair) for pair in [*_TWO, (types.Float, types.Float)]], LANES_TYPE, _where)
+define(lanes.where, [(types.Boolean, types.Float, types.Float)], types.float64, lambda b, *values: b.select(*values))
+define(lanes.load, [_PLACE], LANES_TYPE, _load)
+define(lanes.spread_wide, [(types.Float,)], WIDE_TYPE, lambda _, values: values)
+define(lanes.load_wide, [_PLACE], WIDE_TYPE, partial(_load, width=WIDE))
+define(lanes.load_down, [_PLACE], LANES_TYPE, _load_down)
+define(lanes.store, [(*_PLACE, LanesType)], types.none, _store)
+define(lanes.gather, [(types.Array, *_PLACE)], LANES_TYPE, _gather)
 
 
 @type_callable(lanes.as_matrix)
@@ -188,7 +194,7 @@ def _as_matrix(context: Any, builder: Any, signature: Any, arguments: Any) -> An
     """Numba's own `reshape` calls into C, which costs as much as a small layer's arithmetic."""
     vector = context.make_array(signature.args[0])(context, builder, arguments[0])
     matrix = context.make_array(signature.return_type)(context, builder)
-    size = context.get_constant(types.intp, 8)
+    size = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(signature.args[0].dtype)))
     strides = [builder.mul(arguments[2], size), size]
     populate_array(matrix, data=vector.data, shape=list(arguments[1:]), strides=strides, itemsize=size, meminfo=None)
     return matrix._getvalue()

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numba
 import platformdirs
 
-import engine.compiled.instructions  # noqa: F401  (teaches Numba about lanes)
+from engine.compiled.instructions import LanesType
 from engine.compiled.linking import OptimiseOnce
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,6 +64,24 @@ def allocating(function: Function) -> Function:
 def anywhere(function: Function) -> Function:
     """Like `inner`, for a function that Python calls too, uncompiled."""
     return numba.extending.register_jitable(forceinline=True, _nrt=False, pipeline_class=OptimiseOnce)(function)
+
+
+def _overload(function: Callable[..., Any], body: Callable[..., Any], abreast: bool) -> None:
+    def choose(*kinds: Any) -> Callable[..., Any] | None:
+        return body if any(isinstance(getattr(kind, "dtype", None), LanesType) for kind in kinds) == abreast else None
+
+    numba.extending.overload(function, {"forceinline": True, "_nrt": False, **_INNER}, strict=False)(choose)
+
+
+def for_one_run(function: Function) -> Function:
+    """Like `inner`, for a function that needs another body when each weight is lanes, with a run in each."""
+    _overload(function, function, abreast=False)
+    return function
+
+
+def for_runs_abreast(function: Callable[..., Any]) -> Callable[[Function], None]:
+    """Give a function that other body."""
+    return lambda body: _overload(function, body, abreast=True)
 
 
 def separate(function: Function) -> Function:

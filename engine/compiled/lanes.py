@@ -52,8 +52,9 @@ def total(values: Lanes) -> float:
     return values.sum()
 
 
-def where(condition: Lanes, yes: Lanes | float, no: Lanes | float) -> Lanes:
-    return np.where(condition, yes, no)
+def where(condition: Any, yes: Any, no: Any) -> Any:
+    """Lanes cannot branch, so they choose. It takes plain numbers too."""
+    return np.where(condition, yes, no)[()]
 
 
 def nearest_whole(values: Lanes) -> Lanes:

@@ -10,7 +10,7 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
 from engine.arrays import Floats
-from engine.compiled.jit import allocating, inner
+from engine.compiled.jit import allocating, for_one_run, inner
 from engine.compiled.lanes import LANES, WIDE, Lanes, load, load_down, load_wide, spread, spread_wide, store, total
 
 BLAS_FROM = 200  # weights in a layer
@@ -63,7 +63,7 @@ def bias(b: Floats, j: int) -> float:
     return b[j] if len(b) else 0.0
 
 
-@inner
+@for_one_run
 def multiply(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
     """Z = W X + b, where b may be empty and W may be a transposed view."""
     columns = X.shape[1]
@@ -80,7 +80,7 @@ def multiply(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
         multiply_narrow(W, X, b, Z, first)
 
 
-@inner
+@for_one_run
 def correlate(D: Floats, X: Floats, G: Floats, examples: int) -> None:
     """G = D Xᵀ: for each pair of rows, the sum over the examples of their product."""
     if examples == 1:
@@ -109,7 +109,7 @@ def outer_product(D: Floats, X: Floats, G: Floats) -> None:
             G[j, i] = D[j, 0] * X[i, 0]
 
 
-@inner
+@for_one_run
 def sum_rows(D: Floats, sums: Floats) -> None:
     for j in range(len(sums)):
         running = spread(0.0)

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.compiled.jit import inner
+from engine.compiled.lanes import where
 from engine.optimizers.catalog import Method, Tuning
 
 SMALLEST_STEP, LARGEST_STEP = 1e-6, 50.0  # of Rprop
@@ -13,7 +14,7 @@ LOWEST_GAIN, HIGHEST_GAIN = 0.01, 100.0
 @inner
 def flushed(value: float) -> float:
     """An average that decays for ever would end among the subnormal numbers, on which arithmetic is very slow."""
-    return 0.0 if abs(value) < 1e-290 else value
+    return where(abs(value) < 1e-290, 0.0, value)
 
 
 @inner
@@ -70,10 +71,9 @@ def rprop(w: Floats, g: Floats, rate: float, gain: Floats, last: Floats, tuning:
     lowest, highest = SMALLEST_STEP / full_rate, LARGEST_STEP / full_rate
     for k in range(len(w)):
         agreement = g[k] * last[k]
-        factor = tuning.grow if agreement > 0 else 1.0
-        factor = tuning.shrink if agreement < 0 else factor
+        factor = where(agreement > 0, tuning.grow, where(agreement < 0, tuning.shrink, 1.0))
         gain[k] = min(highest, max(lowest, factor * gain[k]))
-        last[k] = 0.0 if agreement < 0 else g[k]
+        last[k] = where(agreement < 0, 0.0, g[k])
         w[k] -= rate * gain[k] * np.sign(last[k])
 
 
@@ -81,10 +81,9 @@ def rprop(w: Floats, g: Floats, rate: float, gain: Floats, last: Floats, tuning:
 def gains(w: Floats, g: Floats, rate: float, gain: Floats, last: Floats, tuning: Tuning) -> None:
     """Gains rise by adding and fall by multiplying, so under pure noise they hover around 1."""
     for k in range(len(w)):
-        if g[k] * last[k] > 0:
-            gain[k] = min(HIGHEST_GAIN, gain[k] + (tuning.grow - 1))
-        elif g[k] * last[k] < 0:
-            gain[k] = max(LOWEST_GAIN, gain[k] * tuning.shrink)
+        agreement = g[k] * last[k]
+        raised, lowered = min(HIGHEST_GAIN, gain[k] + (tuning.grow - 1)), max(LOWEST_GAIN, gain[k] * tuning.shrink)
+        gain[k] = where(agreement > 0, raised, where(agreement < 0, lowered, gain[k]))
         last[k] = g[k]
         w[k] -= rate * gain[k] * g[k]
 

@@ -2,55 +2,62 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import groupby
 
-from engine.sweeps.plan import Plan
-from engine.training import advance, begin, steps_within
+import numpy as np
 
-
-class Summary(NamedTuple):
-    cell: int
-    stop_reason: str
-    step: int
-    metrics: dict[str, float]
+from engine.arrays import Integers
+from engine.sweeps.abreast.instructions import RUNS
+from engine.sweeps.jobs import Job, do, job_of
+from engine.sweeps.jobs import Summary as Summary
+from engine.sweeps.plan import Plan, plan_sweep
+from engine.sweeps.spec import SweepSpec
 
 
 @dataclass(frozen=True)
 class Piece:
-    cells: list[int]
-    effort: float  # about how many nanoseconds are left in it
-    progress: Any = None  # of the cells that have been begun
+    jobs: list[Job]
+
+    @property
+    def cells(self) -> list[int]:
+        return [cell for job in self.jobs for cell in job.cells]
+
+    @property
+    def effort(self) -> float:
+        """About how many nanoseconds are left in it."""
+        return sum(job.effort * (1 - job.done) for job in self.jobs)
 
 
 def cut(plan: Plan, effort: float, done: Iterable[int] = ()) -> list[Piece]:
-    """The cells that are not done, in pieces of about this many nanoseconds. A longer cell is a piece of its own."""
-    pieces: list[Piece] = []
-    cells, total = [], 0.0
-    for cell in sorted(set(range(plan.count)) - set(done)):
-        if cells and total + plan.efforts[cell] > effort:
-            pieces.append(Piece(cells, total))
-            cells, total = [], 0.0
-        cells.append(cell)
-        total += float(plan.efforts[cell])
-    return [*pieces, Piece(cells, total)] if cells else pieces
+    """The cells that are not done, in pieces of about this many nanoseconds. A longer job is a piece of its own."""
+    pieces, total = [], np.inf
+    for job in sorted(_jobs(plan, np.setdiff1d(np.arange(plan.count), list(done))), key=lambda job: job.cells[0]):
+        if (total := total + job.effort) > effort:
+            pieces.append(Piece([]))
+            total = job.effort
+        pieces[-1].jobs.append(job)
+    return pieces
 
 
+def _jobs(plan: Plan, cells: Integers) -> Iterator[Job]:
+    """A team is filled from as few families as possible, since each has to be prepared."""
+    cells = cells[np.lexsort((plan.families.numbers[cells], plan.teams[cells]))]
+    for team, group in groupby(cells.tolist(), plan.teams.tolist().__getitem__):
+        peers, size = list(group), RUNS if team >= 0 else 1
+        for first in range(0, len(peers), size):
+            yield job_of(plan, peers[first : first + size], abreast=team >= 0)
+
+
+@np.errstate(all="ignore")
 def work(plan: Plan, piece: Piece, effort: float) -> tuple[list[Summary], Piece | None]:
     """Work for about this many nanoseconds. Returns the cells that ended, and what is left of the piece."""
-    summaries, progress, spent = [], piece.progress, 0.0
-    for place, cell in enumerate(piece.cells):
-        experiment = plan.experiment(cell)
-        first = begin(experiment)
-        assert first.log
-        state, metrics = progress or (first.state, first.log.metrics_at(-1))
-        if state.stop_reason is None:
-            part = advance(experiment, state, steps_within(experiment, state, max(0, effort - spent)))
-            state, metrics = part.state, part.log.metrics_at(-1) if part.log else metrics
-        if state.stop_reason is None:
-            return summaries, Piece(piece.cells[place:], max(0, piece.effort - effort), (state, metrics))
-        summaries.append(Summary(cell, state.stop_reason, state.frame_step, metrics))
-        progress, spent = None, spent + float(plan.efforts[cell])
-    return summaries, None
+    summaries, jobs, spent = [], piece.jobs, 0.0
+    allowed = 1.25 * effort if piece.effort <= effort else effort  # Leave no crumb of a piece that was meant to fit.
+    while jobs and spent < allowed:
+        outcome = do(plan, jobs[0], allowed - spent)
+        summaries += outcome.summaries
+        jobs, spent = outcome.left + jobs[1:], spent + outcome.spent
+    return summaries, Piece(jobs) if jobs else None
 
 
 def summaries_of(plan: Plan, effort: float = 100e6) -> Iterator[Summary]:
@@ -60,3 +67,9 @@ def summaries_of(plan: Plan, effort: float = 100e6) -> Iterator[Summary]:
         while rest:
             ended, rest = work(plan, rest, effort)
             yield from ended
+
+
+def warm_up() -> None:
+    """Compile the kernel for runs side by side, or load it from the disk cache."""
+    sweep = {"base": {"stop": {"steps": 1}}, "vary": {"optimizer.learning_rate": [0.01] * RUNS}}
+    list(summaries_of(plan_sweep(SweepSpec.model_validate(sweep))))

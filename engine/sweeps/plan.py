@@ -1,28 +1,38 @@
 """A sweep whose every cell has been checked."""
 
-import json
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
+from cachetools import LRUCache
 
-from engine.arrays import Floats
-from engine.errors import InputError, at_most
-from engine.experiment import Experiment, prepare
-from engine.spec.run import RunSpec, complaint, field_name, with_changes
+from engine.arrays import Floats, Integers
+from engine.errors import at_most
+from engine.experiment import Experiment
+from engine.spec.run import RunSpec, with_changes
 from engine.supplies import NO_SUPPLIES, Supplies
+from engine.sweeps.checking import Checker
+from engine.sweeps.efforts import form_teams
+from engine.sweeps.families import Families, find_families
 from engine.sweeps.grid import Grid, lay_out
-from engine.sweeps.limits import MAX_SWEEP_EFFORT
+from engine.sweeps.limits import MAX_SWEEP_HOURS
+from engine.sweeps.provisions import Provisions
 from engine.sweeps.spec import SweepSpec
-from engine.training import begin
+
+KEPT_BYTES = 32 * 2**20  # of prepared runs
+_keeping = Lock()
 
 
 @dataclass(frozen=True)
 class Plan:
     sweep: SweepSpec
     grid: Grid
-    supplies: Supplies
+    provisions: Provisions
+    families: Families
+    teams: Integers  # Cells with the same number can be trained side by side. Those with −1 go alone.
     efforts: Floats  # about how many nanoseconds each cell takes, if it runs to its end
 
     @property
@@ -33,6 +43,13 @@ class Plan:
     def axes(self) -> dict[str, list[Any]]:
         return self.grid.axes
 
+    @property
+    def nbytes(self) -> int:
+        """About the most memory that it takes in a worker."""
+        rows = getattr(getattr(self.sweep.base, "data", None), "x", None) or [[]]
+        inline = len(rows) * (32 * len(rows[0]) + 100)
+        return KEPT_BYTES + inline + self.provisions.nbytes + 64 * self.grid.places.size
+
     def values(self, cell: int) -> dict[str, Any]:
         return self.grid.values(cell)
 
@@ -40,26 +57,29 @@ class Plan:
         """Run alone, it gives what the cell gave."""
         return with_changes(self.sweep.base, self.values(cell))
 
-    def experiment(self, cell: int) -> Experiment:
-        return prepare(self.spec(cell), self.supplies)
+    def experiment(self, cell: int, settled: Mapping[str, Any] | None = None) -> Experiment:
+        """`settled` is what the rate `auto` came to, if that is known."""
+        with _keeping:
+            experiment = self._kept.get(cell)
+        if experiment is None:
+            experiment = self.provisions.prepare(with_changes(self.spec(cell), settled) if settled else self.spec(cell))
+            with _keeping:
+                self._kept[cell] = experiment
+        return experiment
+
+    @cached_property
+    def _kept(self) -> LRUCache[int, Experiment]:
+        return LRUCache(KEPT_BYTES, lambda experiment: min(experiment.nbytes, KEPT_BYTES))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Travel to a worker without the prepared runs."""
+        return Plan, tuple(getattr(self, field.name) for field in fields(self))
 
 
-def plan_sweep(spec: SweepSpec, supplies: Supplies = NO_SUPPLIES) -> Plan:
-    """Raises InputError for the first cell that cannot be run."""
+def plan_sweep(spec: SweepSpec, supplies: Supplies = NO_SUPPLIES, pause: Callable[[], object] = int) -> Plan:
+    """Raises InputError for a cell that cannot be run. `pause` is called often, to let other threads go first."""
     grid = lay_out(spec)
-    plan = Plan(spec, grid, supplies, np.zeros(len(grid.places)))
-    for cell in range(plan.count):
-        values = json.dumps(plan.values(cell), ensure_ascii=False)
-        try:
-            experiment = plan.experiment(cell)
-            begin(experiment)
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise InputError("vary", f"in the cell {values}, {field_name(first)}: {complaint(first)}") from None
-        except InputError as error:
-            raise InputError("vary", f"in the cell {values}, {error}") from None
-        learner = experiment.learner
-        frames = len(experiment.schedule.frames)
-        plan.efforts[cell] = 1e6 + learner.last_step * learner.step_effort + frames * learner.observe_effort
-    at_most(plan.efforts.sum() / 3600e9, MAX_SWEEP_EFFORT / 3600e9, "vary", "the hours of work for one core")
-    return plan
+    families, checker = find_families(spec.base, grid), Checker(spec.base, grid, Provisions(supplies), pause)
+    teams, efforts = form_teams(families.numbers, checker.check(families))
+    at_most(np.ceil(efforts.sum() / 3600e9), MAX_SWEEP_HOURS, "vary", "the hours of work for one core")
+    return Plan(spec, grid, checker.provisions.narrowed(), families, teams, efforts)
