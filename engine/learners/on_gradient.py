@@ -20,6 +20,7 @@ from engine.stepping.objective import GradientModel, GradientObjective
 from engine.stepping.step import take_step
 
 GRADIENT_OPTIMIZERS = [method.name for method in Method if method < Method.bold_driver]
+WAYPOINT_BYTES = 2**23
 
 Model = TypeVar("Model", bound=GradientModel)
 
@@ -34,7 +35,8 @@ class GradientDescent(Descent, Generic[Model]):
             f"{spec.optimizer.name} needs more than the gradient, so for the kind {spec.kind!r} "
             f"choose one of {', '.join(GRADIENT_OPTIMIZERS)}",
         )
-        self.model = model
+        self.model, self.nbytes = model, WAYPOINT_BYTES
+        self._waypoints: dict[tuple[tuple[int, int], int], Floats] = {}  # by a replay's origin, and the step reached
         super().__init__(spec, rows, start)
         penalties = {phase.rule.penalty for phase in self.phases}
         require(not any(penalty.l1 for penalty in penalties), "penalty.l1", f"the kind {spec.kind!r} has no L1")
@@ -56,6 +58,19 @@ class GradientDescent(Descent, Generic[Model]):
 
     def gradient_effort(self, batch: int) -> float:
         return self.model.gradient_effort(batch)
+
+    def replay(self, step: int, vector: Floats, steps: Integers) -> Floats:
+        """Playback asks again and again for a little further on, so go on from where an earlier replay has been."""
+        origin, path = (step, hash(vector.tobytes())), []
+        visited = {at: there for (start, at), there in self._waypoints.items() if start == origin} | {step: vector}
+        for goal in steps.tolist():
+            nearest = max(at for at in visited if at <= goal)
+            if nearest < goal:
+                visited[goal] = super().replay(nearest, visited[nearest], np.array([goal]))[0]
+            path.append(visited[goal])
+        latest = self._waypoints | {(origin, at): there for at, there in zip(steps.tolist(), path, strict=True)}
+        self._waypoints = dict(list(latest.items())[-1 - WAYPOINT_BYTES // (vector.nbytes + 1000) :])
+        return np.array(path)
 
     def _batches(self, step: int) -> Iterator[tuple[Integers, bool]]:
         """The rows of each update after this step, and whether it ends an epoch."""
