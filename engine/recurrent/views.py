@@ -16,7 +16,7 @@ from engine.recurrent.through_time import NO_ANSWER
 from engine.spec.rnn import RnnSpec
 from engine.views import View
 from engine.views.focus import Focus
-from engine.views.overview import descent_overview
+from engine.views.overview import NO_DATA, descent_overview
 from engine.views.pictures import picture
 
 MOST_SHOWN = 64  # units, and rows or columns of a matrix
@@ -39,6 +39,7 @@ def overview(recording: Recording) -> View:
     loss = bigram_loss(model.training, model.measured["validation"], model.net.inputs, model.net.outputs)
     return {
         **shared,
+        "data": {**NO_DATA, "training": len(model.training.inputs)},
         "baseline": {"loss": loss, "name": "bigram model" if _is_text(recording) else "without memory"},
         "sequences": {
             "symbols": model.symbols,

@@ -108,7 +108,14 @@ export function runSettings() {
   );
   const clip = specSlider("optimizer.clip", { get: editableSetting, set: changeEditable });
   const training = trainingControls();
-  const own = group(h("div"), cells, specSlider("model.units"), specSlider("truncation"), clip);
+  const own = group(
+    h("div"),
+    cells,
+    specSlider("model.units"),
+    specSlider("truncation"),
+    clip,
+    remark(() => "0 turns truncation or clipping off."),
+  );
   const all = group(h("div"), training, own, rarerControls());
   training.element.querySelector("h2")?.after(own.element);
   return all;

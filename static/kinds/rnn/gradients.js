@@ -89,7 +89,7 @@ function lengthScene(runs, end, ..._looks) {
     line(x.range, [clip, clip], palette.muted, { size: 1, dash: true, text: "Clipped to this length" }),
     label(x.range[1], clip, "clip", palette.muted),
   ]);
-  const range = decades([...curves.flatMap(({ y }) => y), ...clips.map((clip) => 1.3 * clip)]);
+  const range = decades([...curves.flatMap(({ y }) => y), ...clips.map((clip) => 1.3 * clip)], DEEPEST);
   return seriesScene(curves, x, { title: "before clipping", range, log: true }, guides);
 }
 

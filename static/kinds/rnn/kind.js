@@ -14,10 +14,10 @@ const memory = (delay) => ({ task: "memory", delay, seed: 0 });
 
 /** Large starting weights make the states chaotic, and the surface full of cliffs. @param {number} clip */
 const amongCliffs = (clip) => ({
-  data: { task: "text", length: 64 },
-  model: { units: 32, gain: 2.3 },
-  optimizer: { name: "sgd", learning_rate: 1, clip },
-  stop: { steps: 1000 },
+  data: memory(40),
+  model: { units: 32, gain: 2 },
+  optimizer: { name: "sgd", learning_rate: 0.3, clip },
+  stop: { steps: 400 },
 });
 
 /** @type {Kind} */
@@ -27,6 +27,8 @@ export const rnn = {
     rnn_delay: {
       title: "Long delay: tanh against LSTM",
       example: true,
+      step: 8,
+      panels: { rnn: ["rnn-lags", "rnn-states", "error", "rnn-length"] },
       specs: () => [
         run("tanh", { data: memory(50) }),
         run("LSTM", { data: memory(50), model: { cell: "lstm", forget_bias: 4 } }),
@@ -35,7 +37,7 @@ export const rnn = {
     rnn_clipping: {
       title: "Exploding gradients and clipping",
       example: true,
-      panels: { rnn: ["rnn-length", "rnn-sample", "rnn-states", "error", "rnn-lags"] },
+      panels: { rnn: ["rnn-length", "rnn-states", "error", "rnn-lags"] },
       specs: () => [run("Not clipped", amongCliffs(0)), run("Clipped", amongCliffs(0.5))],
     },
     rnn_truncation: {

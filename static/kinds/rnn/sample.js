@@ -9,7 +9,7 @@ const ID = "rnn-sample";
 const HOTTEST = 20; // in tenths, as the view keeps it
 const WHILE_PLAYING = 200; // milliseconds between texts, so that one can be glimpsed
 
-const prompt = () => option(ID, "prompt", String()).slice(0, state.catalog.kinds.rnn.max_prompt).toWellFormed();
+const prompt = () => [...option(ID, "prompt", String())].slice(0, state.catalog.kinds.rnn.max_prompt).join("");
 const tenths = () => Math.min(option(ID, "tenths", 7), HOTTEST);
 const seed = () => option(ID, "seed", 0) % 2 ** 32;
 

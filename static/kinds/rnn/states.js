@@ -1,7 +1,7 @@
 // Every unit at every step of one sequence, and the three matrices that all steps share.
 
 import { number } from "../../base/format.js";
-import { indexes, remembered } from "../../base/numbers.js";
+import { indexes, linspace, remembered } from "../../base/numbers.js";
 import { bytesOf } from "../../draw/canvas.js";
 import { Chart } from "../../draw/chart.js";
 import { palette } from "../../draw/palette.js";
@@ -10,7 +10,8 @@ import { choice } from "../../panels/choice.js";
 import { option } from "../../state/store.js";
 import { needsSequence, sequencePicker, visible } from "./sequence.js";
 
-const TICK = 11; // pixels that a symbol needs on an axis
+const GATES = ["i", "f", "g", "o"];
+const TICK = 8.5; // pixels that a symbol needs on an axis
 
 /** @type {Record<string, {name: string, sentence: string, look: Json}>} */
 const PARTS = {
@@ -23,11 +24,8 @@ const PARTS = {
   },
 };
 
-/** As many of the names as fit along an axis. @param {string[]} names @param {number} pixels @returns {[number, string][]} */
-function fitting(names, pixels) {
-  const every = Math.ceil((names.length * TICK * Math.max(...names.map((name) => [...name].length))) / pixels);
-  return names.flatMap((name, k) => (k % every && k < names.length - 1 ? [] : [[k, name]]));
-}
+/** @param {number} steps @returns {[number, string][]} */
+const counted = (steps) => linspace(0, steps - 1, 6).map((t) => [Math.round(t), String(Math.round(t) + 1)]);
 
 /** @param {Json} found @param {About} about @param {string} part @param {number} width @param {unknown} _palette */
 function statesScene(found, { sequences }, part, width, _palette) {
@@ -36,7 +34,11 @@ function statesScene(found, { sequences }, part, width, _palette) {
   const columns = read.map((symbol, t) => `${symbol} (step ${t + 1})`);
   const look = { name: PARTS[part].name, x: "input", y: "unit", columns, stretch: true, ...PARTS[part].look };
   const scene = matrixScene(found[part], look);
-  return { ...scene, x: { ...scene.x, title: "input, step by step", ticks: fitting(read, width) } };
+  const fits = read.length * TICK * Math.max(...read.map((symbol) => [...symbol].length)) <= width;
+  const x = fits
+    ? { title: "input, step by step", ticks: [...read.entries()] }
+    : { title: "time step", ticks: counted(read.length) };
+  return { ...scene, x: { ...scene.x, ...x } };
 }
 
 /** @type {Panel} */
@@ -78,7 +80,7 @@ function weightsScene({ name, shape: [height, width], scale, levels }, { sequenc
   const bytes = bytesOf(levels);
   const values = indexes(height).map((j) => indexes(width).map((i) => scale * (bytes[j * width + i] / 127.5 - 1)));
   const isGated = settings.model.cell === "lstm" && name !== "output";
-  const gate = (/** @type {number} */ j) => `${"ifgo"[Math.floor((4 * j) / height)]} ${(j % (height / 4)) + 1}`;
+  const gate = (/** @type {number} */ j) => `${GATES[Math.floor((4 * j) / height)]} ${(j % (height / 4)) + 1}`;
   const scene = matrixScene(values, {
     name: "weight ≈",
     x: name === "input" ? "from input" : "from unit",
@@ -87,7 +89,10 @@ function weightsScene({ name, shape: [height, width], scale, levels }, { sequenc
     rows: name === "output" ? sequences.answers.map(visible) : isGated ? indexes(height).map(gate) : undefined,
     stretch: true,
   });
-  const ticks = scene.y.ticks?.filter((_, k, all) => all.length <= 8 || k % 2);
+  /** @type {Axis["ticks"]} */
+  const ticks = isGated
+    ? GATES.map((name, k) => [0.5 - ((k + 0.5) * height) / 4, name])
+    : scene.y.ticks?.filter((_, k, all) => all.length <= 8 || k % 2);
   return { ...scene, y: { ...scene.y, ticks } };
 }
 

@@ -9,7 +9,7 @@ import { Tiling, tilesScene } from "../../draw/tiles.js";
 import { choice } from "../../panels/choice.js";
 import { needsSequence, sequencePicker, visible } from "./sequence.js";
 
-const COLUMN = 64; // pixels that a step needs
+const COLUMN = 54; // pixels that a step needs
 const FADED = 6; // powers of ten over which a backward arrow thins to nothing
 /** Heights in the picture, in which a state's box reaches from −1 to 1. */
 const ROWS = { input: -2.6, back: -0.55, across: 0.35, guess: 2.3, chance: 2.75, target: 3.35 };
@@ -134,7 +134,9 @@ export const unrolled = {
         if (!moment?.unrolled) return;
         const { model, data } = about.settings;
         const room = clamp(Math.floor((chart.frame?.width ?? 512) / COLUMN), 4, 16);
-        const part = partChoice(partsOf(about.sequences.length, room), data.task === "memory" ? "ends" : "0");
+        const parts = partsOf(about.sequences.length, room);
+        const usual = data.task === "memory" ? parts[0] : data.task === "text" ? parts.at(-1) : parts[1];
+        const part = partChoice(parts, (usual ?? parts[0])[0]);
         syncPicker(about, moment.unrolled.sequence);
         chart.show(sceneFor(moment.unrolled, about, room, part, palette));
         const rule = model.cell === "lstm" ? "c ← f c + i g, h = o tanh(c)" : "h ← tanh(W in x + W rec h + b)";
