@@ -1,6 +1,7 @@
 """Uploads: sending, listing and deleting one's own files."""
 
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response
 from pydantic import Field
@@ -43,6 +44,16 @@ async def list_uploads(services: ServicesDep, caller: CallerDep) -> Response:
 @router.get("/{upload_id}")
 async def read_upload(upload_id: str, services: ServicesDep, caller: CallerDep) -> Response:
     return json_answer(await services.database.read(uploads.describe, caller.owner, upload_id))
+
+
+@router.get("/{upload_id}/file")
+async def download(upload_id: str, services: ServicesDep, caller: CallerDep) -> Response:
+    """The file as it was sent."""
+    await services.database.read(uploads.describe, caller.owner, upload_id)
+    stored = await services.database.read(uploads.get_file, upload_id)
+    disposition = f"attachment; filename*=UTF-8''{quote(stored.name, safe='')}"
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return Response(stored.content, headers=headers, media_type="application/octet-stream")
 
 
 @router.delete("/{upload_id}")

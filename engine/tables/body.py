@@ -38,7 +38,7 @@ class Body:
         last = self._add_all_but_the_last(records)
         self.skip_end = self._footer(last) if reading.skip_end is None else min(reading.skip_end, len(last))
         self._add(last[: len(last) - self.skip_end])
-        require(self.lines, "header" if layout.header else "file", "there are no rows of data, below any names")
+        require(self.lines, "header" if layout.header else "file", "there are no rows of data below the first line")
         self._report(last[len(last) - self.skip_end :])
         self.columns = ["\n".join(self._blocks.pop(0)) for _ in layout.names]
 

@@ -23,7 +23,8 @@ def _histogram(values: Floats) -> dict[str, Any]:
     whole = high - low < BINS and np.all(values % 1 == 0)
     bins = int(high - low) + 1 if whole else BINS
     places = ((values - low) / ((high - low) or 1) * bins).astype(np.intp)
-    return {"low": float(low), "high": float(high), "counts": np.bincount(np.minimum(places, bins - 1)).tolist()}
+    counts = np.bincount(np.minimum(places, bins - 1)).tolist()
+    return {"low": float(low), "high": float(high), "counts": counts, "whole": bool(whole)}
 
 
 def _describe(column: Column, sheet: Sheet) -> dict[str, Any]:

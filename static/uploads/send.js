@@ -1,6 +1,8 @@
 // Sending a file to the server.
 
-import { api } from "../base/api.js";
+import { ApiError, api } from "../base/api.js";
+
+export const MAX_UPLOAD_MIB = 64;
 
 /** Fields that are null or undefined are left out, and a list repeats its field. @param {File} file @param {Json} [fields] */
 export function fileForm(file, fields = {}) {
@@ -18,4 +20,16 @@ export function fileForm(file, fields = {}) {
  * @param {Json} [fields] The `format`, and overrides of how it is read.
  * @returns {Promise<Json>}
  */
-export const sendFile = (file, fields) => api("POST", "/datasets", fileForm(file, fields));
+export async function sendFile(file, fields) {
+  // The server would refuse it before it has all arrived, and a browser reports that as a broken connection.
+  if (file.size > MAX_UPLOAD_MIB * 2 ** 20) throw new ApiError(`An upload may be at most ${MAX_UPLOAD_MIB} MiB.`, 413);
+  return api("POST", "/datasets", fileForm(file, fields));
+}
+
+/** Makes a new upload of an earlier one's file. @param {string} id @param {Json} fields */
+export async function resendFile(id, fields) {
+  const { name } = await api("GET", `/datasets/${id}`);
+  const response = await fetch(`/api/v1/datasets/${id}/file`);
+  if (!response.ok) throw new ApiError("The file could not be fetched again.", response.status);
+  return sendFile(new File([await response.blob()], name), fields);
+}
