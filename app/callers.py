@@ -37,12 +37,13 @@ class Caller:
     def owner(self) -> str:
         return owners.owner_of(self.token)
 
-    def require_owner(self, run: runs.RunRow) -> None:
+    def require_owner(self, row: runs.RunRow, what: str = "run") -> None:
         if self.is_new:
-            detail = "Only the run's owner may do this. Send the header 'Authorization: Bearer OWNER_TOKEN'."
+            detail = f"Only the {what}'s owner may do this. Send the header 'Authorization: Bearer OWNER_TOKEN'."
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        if run.owner != self.owner:
-            raise HTTPException(403, "Only the run's owner may do this. You can fork the run instead.")
+        if row.owner != self.owner:
+            advice = " You can fork the run instead." if what == "run" else ""
+            raise HTTPException(403, f"Only the {what}'s owner may do this.{advice}")
 
     def created(self, body: dict[str, Any]) -> Response:
         """A 201 that hands a new owner their token: to a browser, known by its Origin, where scripts cannot read it."""

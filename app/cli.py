@@ -44,14 +44,30 @@ def serve(
     launch(settings, not no_browser)
 
 
-@commands.command()
-def run(
-    spec: Annotated[typer.FileBinaryRead, typer.Argument(help="A spec as a JSON file, or - for standard input.")],
-) -> None:
-    """Train one spec, without a server, and print the run as JSON."""
-    from app.local_run import run_locally
+SpecFile = Annotated[typer.FileBinaryRead, typer.Argument(help="A spec as a JSON file, or - for standard input.")]
+DataFile = Annotated[
+    Path | None, typer.Option(envvar="RAVINE_DATA", exists=True, dir_okay=False, help="A table to train on.")
+]
+Server = Annotated[
+    str | None, typer.Option(envvar="RAVINE_SERVER", metavar="URL", help="Train on this server, and print the link.")
+]
+Token = Annotated[str | None, typer.Option(envvar="RAVINE_TOKEN", help="With --server: act as this owner.")]
 
-    run_locally(spec.read())
+
+@commands.command()
+def run(spec: SpecFile, data: DataFile = None, server: Server = None, token: Token = None) -> None:
+    """Train one spec, and print the run as JSON. It needs no server."""
+    from app.commands import carry_out
+
+    carry_out("run", spec.read(), data, server, token)
+
+
+@commands.command()
+def sweep(spec: SpecFile, data: DataFile = None, server: Server = None, token: Token = None) -> None:
+    """Train every cell of a sweep, and print the results as JSON. It needs no server."""
+    from app.commands import carry_out
+
+    carry_out("sweep", spec.read(), data, server, token)
 
 
 def main() -> None:

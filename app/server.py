@@ -32,10 +32,12 @@ def create_app(services: Services) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         supervising = asyncio.create_task(services.supervisor.serve())
+        sweeping = asyncio.create_task(services.sweeper.serve())
         compressing = asyncio.create_task(asyncio.to_thread(assets.compressed, "plotly.js"))
         yield
+        sweeping.cancel()
         supervising.cancel()
-        await asyncio.wait([supervising, compressing])
+        await asyncio.wait([sweeping, supervising, compressing])
 
     app = FastAPI(
         title="Ravine",

@@ -15,6 +15,7 @@ from app.store.database import Database
 from app.supplier import Supplier
 from app.uploads import Uploads
 from app.work.supervisor import Supervisor
+from app.work.sweeper import Sweeper
 from engine.experiment import Experiment, prepare
 from engine.spec.run import RunSpec
 from engine.training import Slice, begin
@@ -29,11 +30,13 @@ class Services:
         self.uploads = Uploads(database)
         self.supplier = Supplier(database, self.uploads)
         self.recordings = Recordings(database, self.supplier)
+        self.sweeper = Sweeper(self.supervisor, self.supplier)
 
     async def compute(self, work: Callable[[], Result]) -> Result:
         """Use the engine from a thread. Overflow is no accident there: it becomes null, or a diverged run."""
         await self.supervisor.ready.wait()
-        return await asyncio.to_thread(np.errstate(all="ignore")(work))
+        with self.supervisor.foreground.working():
+            return await asyncio.to_thread(np.errstate(all="ignore")(work))
 
     async def start_runs(
         self, owner: str, specs: list[RunSpec], saved: bool = True, parent_id: str | None = None

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from app.callers import Caller, CallerDep
 from app.routes.answers import Run, RunList, json_answer, run_summary, whole_run
+from app.routes.paging import Paging
 from app.services import Services, ServicesDep
 from app.store import runs
 from engine.spec.fields import Part, Title
@@ -53,22 +54,10 @@ async def start_run(
 
 
 @router.get("", response_model=RunList)
-async def list_runs(
-    services: ServicesDep,
-    caller: CallerDep,
-    limit: Annotated[int, Query(ge=1, le=200)] = 50,
-    before: Annotated[
-        str | None, Query(pattern=r"^[0-9]{1,12}\.[0-9]{1,20}-[0-9a-f]+$", description="From `next`.")
-    ] = None,
-) -> Response:
+async def list_runs(services: ServicesDep, caller: CallerDep, page: Annotated[Paging, Depends()]) -> Response:
     """The caller's saved runs, newest first."""
-    time, _, run_id = (before or "").partition("-")
-    rows = await services.database.read(
-        runs.of_owner, caller.owner, (float(time), run_id) if before else None, limit + 1
-    )
-    cursor = f"{rows[-2].created_at}-{rows[-2].id}" if len(rows) > limit else None
-    items = [run_summary(caller.request, row, caller.owner) for row in rows[:limit]]
-    return json_answer({"items": items, "next": cursor and str(caller.request.url.include_query_params(before=cursor))})
+    rows = await services.database.read(runs.of_owner, caller.owner, page.place, page.limit + 1)
+    return page.answer(rows, lambda row: run_summary(caller.request, row, caller.owner))
 
 
 @router.get("/{run_id}", response_model=Run)

@@ -43,7 +43,7 @@ def choose_columns(data: UploadData, sheet: Sheet) -> tuple[UploadData, Table]:
     table = Table(x, target.values[:, None], [*names, target.name], None, categories, np.arange(1, sheet.rows + 1))
     notes = {
         "left_out": {"without_target": 0, "without_feature": 0},
-        "missing_values": list(getattr(sheet, "missing_values", ())),
+        "missing_values": list(sheet.missing_values),
     }
     table = usable_rows(replace(table, notes=notes), data)
     y, classes = _targets(table.y[:, 0], target, data)

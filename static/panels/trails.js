@@ -23,7 +23,7 @@ export function pathOf({ frames, stopReason }) {
   // An odd stride keeps both sides of an oscillation.
   const every = Math.ceil(Math.max(1, all.length - WHOLE) / (MOST - WHOLE)) | 1;
   const kept = all.filter((_, n) => n < WHOLE || n % every === 0 || n === all.length - 1);
-  const value = kept.map((k) => frames.train_loss[k] + frames.penalty[k]);
+  const value = kept.map((k) => frames.train_loss[k] + (frames.penalty?.[k] ?? 0));
   // A typed surface may start near zero, and may run away downward.
   const usual = Math.max(Math.abs(value[0]), Number(value.some((each) => each < 0)));
   const isLost = (/** @type {number} */ each) =>

@@ -86,6 +86,8 @@ export function change(changes) {
     if (!fitsStart && (changes["model.weights"] || changes.start)) return spec;
     const ofOneRun = KINDS[kindOf(spec)]?.ofOneRun ?? OF_ONE_RUN;
     const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !ofOneRun.test(path));
+    if (changes.data && index !== selectedIndex() && ofOneRun.test("data.terms"))
+      own.push(["data.terms", spec.data?.terms]);
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
     return withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own));
   });

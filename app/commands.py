@@ -1,0 +1,70 @@
+"""What `ravine run` and `ravine sweep` do: read a spec, have it trained here or on a server, and print the result."""
+
+import json
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from app.encoding import to_json
+
+What = Literal["run", "sweep"]
+LOCAL_TABLE = "file"  # stands for an upload's id
+
+
+def carry_out(what: What, content: bytes, table: Path | None, server: str | None, token: str | None) -> None:
+    try:
+        fields = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        sys.exit(f"The spec is not valid JSON: {error}")
+    if not isinstance(fields, dict):
+        sys.exit("The spec must be a JSON object.")
+    result = _on_server(what, fields, table, server, token) if server else _here(what, fields, table)
+    sys.stdout.buffer.write(to_json(result) + b"\n")
+
+
+def _on_upload(what: What, fields: Any, upload_id: str) -> Any:
+    """The spec with its data taken from this upload. A spec of another shape is left for validation to explain."""
+    if what == "sweep":
+        return fields | {"base": _on_upload("run", fields.get("base", {}), upload_id)}
+    if not isinstance(fields, dict) or not isinstance(data := fields.get("data", {}), dict):
+        return fields
+    return fields | {"data": data | {"source": "upload", "id": upload_id}}
+
+
+def _here(what: What, fields: dict[str, Any], table: Path | None) -> dict[str, Any]:
+    from pydantic import ValidationError
+
+    from app import local_work
+    from engine.errors import InputError
+    from engine.spec.run import complaint, field_name
+
+    train = local_work.run_here if what == "run" else local_work.sweep_here
+    try:
+        supplies = local_work.supplies_from(table, LOCAL_TABLE)
+        return train(_on_upload(what, fields, LOCAL_TABLE) if table else fields, supplies)
+    except ValidationError as error:
+        sys.exit("\n".join(f"{field_name(each) or 'spec'}: {complaint(each)}" for each in error.errors()[:10]))
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def _on_server(what: What, fields: dict[str, Any], table: Path | None, server: str, token: str | None) -> Any:
+    from app.client import Client, RavineError
+
+    try:
+        with Client(server, token) as client, ExitStack() as afterwards:
+            if table:  # The run keeps its own copy of the chosen columns, so the file need not stay.
+                dataset = client.upload(table)
+                afterwards.callback(dataset.delete)
+                fields = _on_upload(what, fields, dataset.id)
+            job = client.start(fields) if what == "run" else client.start_sweep(fields)
+            print(job.url, file=sys.stderr, flush=True)
+            try:
+                return job.wait().about
+            except KeyboardInterrupt:
+                with suppress(RavineError):
+                    job.cancel()
+                raise
+    except RavineError as error:
+        sys.exit(str(error))
