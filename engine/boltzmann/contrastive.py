@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.boltzmann import restricted
 from engine.boltzmann.gibbs import Contrast, Restricted, contrast
-from engine.boltzmann.learner import BoltzmannLearner
+from engine.boltzmann.learner import WATCHED_ROWS, BoltzmannLearner, spaced
 from engine.compiled.lanes import aligned_zeros
 from engine.experiment import Experiment
 from engine.learners.learner import Position
@@ -38,11 +38,11 @@ class Contrastive(BoltzmannLearner):
         self.steps_per_epoch = len(self.patterns) // self.trainer.batch
         self._plan_end(self.steps_per_epoch)
         self.quizzes = {part: restricted.Quiz(rows) for part, rows in self.measured.items()}
-        self.nbytes += sum(2 * quiz.rows.nbytes for quiz in self.quizzes.values())
+        self.nbytes += sum(quiz.flipped.nbytes for quiz in self.quizzes.values())
         self.exact_terms = restricted.exact_terms(visible, hidden)
-        rows = sum(2 * len(self.quizzes[part].rows) + 3 * len(rows) for part, rows in self.measured.items())
+        rows = sum(len(self.quizzes[part].rows) + len(rows) + 2 * WATCHED_ROWS for part, rows in self.measured.items())
         self.step_effort = self.trainer.effort
-        self.observe_effort = 100_000 + self.exact_terms + rows * (0.04 * self.size + visible + 2 * hidden)
+        self.observe_effort = 100_000 + 1.3 * self.exact_terms + rows * (0.04 * self.size + visible + 2 * hidden)
 
     def machine(self, vector: Floats) -> Restricted:
         return restricted.machine_in(vector, self.visible, self.hidden[0])
@@ -57,8 +57,9 @@ class Contrastive(BoltzmannLearner):
         machine, metrics = self.machine(vector), {"epoch": step / self.steps_per_epoch}
         log_z = restricted.log_partition(machine) if self.exact_terms else None
         for part, rows in self.measured.items():
-            metrics[f"{part}_loss"] = self.quizzes[part].loss(machine)
-            metrics[f"{part}_reconstruction"] = restricted.reconstruction_error(machine, rows)
+            energies = restricted.free_energy(machine, rows)
+            metrics[f"{part}_loss"] = self.quizzes[part].loss(machine, energies)
+            metrics[f"{part}_reconstruction"] = restricted.reconstruction_error(machine, spaced(rows, WATCHED_ROWS))
             if log_z is not None:
-                metrics[f"{part}_likelihood"] = -float(restricted.free_energy(machine, rows).mean()) - log_z
+                metrics[f"{part}_likelihood"] = -float(energies.mean()) - log_z
         return metrics

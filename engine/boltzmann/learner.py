@@ -11,7 +11,11 @@ from engine.learners.learner import Journey, Position
 from engine.limits import MAX_STEPS
 from engine.spec.boltzmann import BoltzmannSpec
 
-MEASURED_ROWS = 4096  # of each part
+MEASURED_ROWS, WATCHED_ROWS = 4096, 256  # of each part: for its likelihood, and for its reconstruction
+
+
+def spaced(rows: Floats, most: int) -> Floats:
+    return rows[:: -(-len(rows) // most)]
 
 
 class BoltzmannLearner(ABC):
@@ -29,7 +33,7 @@ class BoltzmannLearner(ABC):
         x, parts = experiment.table.x, experiment.parts
         self.patterns, self.held_out = x[parts == TRAINING], x[parts == VALIDATION]
         self.measured = {
-            part: rows[:: -(-len(rows) // MEASURED_ROWS)]
+            part: spaced(rows, MEASURED_ROWS)
             for part, rows in (("train", self.patterns), ("validation", self.held_out))
             if len(rows)
         }

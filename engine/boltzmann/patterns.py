@@ -23,9 +23,10 @@ TINY = {
 
 
 def bars(seed: int, points: int, side: int) -> Floats:
-    """Squares in which each row and each column is lit by a bar of its own, with a chance of 1/side."""
-    rows, columns = generator(seed, Stream.INPUTS).random((2, points, side)) < 1 / side
-    return (rows[:, :, None] | columns[:, None, :]).reshape(points, -1).astype(np.float64)
+    """Squares whose bars all lie flat or all stand upright. A coin decides which, and whether each bar is lit."""
+    coins = generator(seed, Stream.INPUTS).integers(2, size=(points, 1 + side))
+    upright, lit = coins[:, :1, None], coins[:, 1:]
+    return np.where(upright, lit[:, None, :], lit[:, :, None]).reshape(points, -1).astype(np.float64)
 
 
 def draw_patterns(data: BoltzmannData) -> tuple[BoltzmannData, Table]:
@@ -36,11 +37,9 @@ def draw_patterns(data: BoltzmannData) -> tuple[BoltzmannData, Table]:
     if data.x:
         require(data.name is None, "data.name", "give a name or patterns in data.x, not both")
         table = _own_table(data.x, data.y)
-        units = table.x.shape[1]
-        side = round(units**0.5)
-        data = filled(data, held_out=0.2 if table.classes else 0, width=side if side**2 == units > 4 else units)
+        data = filled(data, held_out=0.2 if table.classes else 0, width=_width(data.x[0], table.x.shape[1]))
     elif data.name == "bars":
-        side, points = data.side or 6, data.points or 1250
+        side, points = data.side or 4, data.points or 1250
         at_most(points * side**2, MAX_PATTERN_CELLS, "data.points", "patterns × units")
         table = numbers(bars(data.seed or 0, points, side), np.zeros(points))
         data = filled(data, side=side, points=points, held_out=0.2, width=side)
@@ -54,6 +53,12 @@ def draw_patterns(data: BoltzmannData) -> tuple[BoltzmannData, Table]:
     units = table.x.shape[1]
     require(units % (data.width or 1) == 0, "data.width", f"expected a number that divides a pattern's {units} units")
     return data, table
+
+
+def _width(first: list[float] | str, units: int) -> int:
+    """As slashes divide the first pattern; else a square, if the units make one; else one row."""
+    lines, side = first.strip("/ ").count("/") + 1 if isinstance(first, str) else 1, round(units**0.5)
+    return units // lines if lines > 1 and units % lines == 0 else side if side**2 == units > 4 else units
 
 
 def _own_table(patterns: Sequence[list[float] | str], labels: Sequence[int | str] | None) -> Table:

@@ -77,13 +77,13 @@ class Quiz:
     def __init__(self, patterns: Floats) -> None:
         count, units = patterns.shape
         asked = np.arange(min(QUESTIONS, patterns.size))
-        rows = asked * count // len(asked)
-        self.rows, self.flipped = patterns[rows], patterns[rows]
-        self.flipped[asked, asked % units] = 1 - self.rows[asked, asked % units]
+        self.rows = asked * count // len(asked)
+        self.flipped = patterns[self.rows]
+        self.flipped[asked, asked % units] = 1 - self.flipped[asked, asked % units]
 
-    def loss(self, machine: Restricted) -> float:
-        """−log p(v_i | others) = log(1 + exp(F(v) − F(v with unit i flipped)))."""
-        gaps = free_energy(machine, self.rows) - free_energy(machine, self.flipped)
+    def loss(self, machine: Restricted, free_energies: Floats) -> float:
+        """−log p(v_i | others) = log(1 + exp(F(v) − F(v with unit i flipped))), given each pattern's F(v)."""
+        gaps = free_energies[self.rows] - free_energy(machine, self.flipped)
         return float(len(machine.a) * np.logaddexp(0, gaps).mean())
 
 

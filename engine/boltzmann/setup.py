@@ -28,7 +28,7 @@ LEARNERS: dict[str, type[TwoPhase | Contrastive | Stack]] = {
     "restricted": Contrastive,
     "stack": Stack,
 }
-RULES = {"general": ("sampled", "exact"), "restricted": ("pcd", "cd"), "stack": ("cd", "pcd")}  # the default first
+RULES = {"general": ("sampled", "exact"), "restricted": ("cd", "pcd"), "stack": ("cd", "pcd")}  # the default first
 USUAL_DATA = {"general": "parity", "restricted": "bars", "stack": "digits"}
 ONLY_FOR = {
     "temperature": "general",
@@ -39,7 +39,7 @@ ONLY_FOR = {
     "fine_tuning.l2": "stack",
 }
 GENERAL_UP_TO = 8  # visible units, unless the spec says which machine it wants
-FINE_TUNING_STEPS = 4000
+FINE_TUNING_STEPS = 3000
 
 
 def learner_of(experiment: Experiment) -> BoltzmannLearner:
@@ -119,9 +119,10 @@ def _general(spec: BoltzmannSpec, table: Table, _rows: int) -> BoltzmannSpec:
 
 
 def _restricted(spec: BoltzmannSpec, table: Table, rows: int) -> BoltzmannSpec:
-    hidden = 2 * spec.data.side if spec.data.side else 4 if spec.data.name in TINY else 16
+    hidden = 12 if spec.data.name == "bars" else 4 if spec.data.name in TINY else 16
     model = {"hidden": [hidden], "init_scale": 0.01}
-    spec = _filled(spec, 10_000, model=model, sweeps=1, learning_rate=0.05, batch_size=20)
+    sweeps, rate = (1, 0.02) if spec.rule == "pcd" else (10, 0.05)  # Persistent chains must keep up with the weights.
+    spec = _filled(spec, 10_000, model=model, sweeps=sweeps, learning_rate=rate, batch_size=20)
     _check_layers(spec, table, rows)
     return spec
 
@@ -132,13 +133,13 @@ def _stack(spec: BoltzmannSpec, table: Table, rows: int) -> BoltzmannSpec:
         classes > 1, "data.y" if spec.data.x else "data.name", "a stack needs two classes or more: 'digits', or data.y"
     )
     at_most(classes, MAX_OUTPUTS, "data.y", "the number of classes")
-    each, hidden = 3000 if spec.pretraining.steps is None else spec.pretraining.steps, spec.model.hidden or [64, 64]
+    each, hidden = 3000 if spec.pretraining.steps is None else spec.pretraining.steps, spec.model.hidden or [100, 50]
     spec = _filled(
         spec,
         min(MAX_STEPS, each * len(hidden) + FINE_TUNING_STEPS),
         model={"hidden": hidden, "init_scale": 0.01 if each else 0.3},
         pretraining={"steps": each},
-        fine_tuning={"labels": min(rows, 5 * classes), "learning_rate": 0.1 if each else 1.0, "l2": 0.0},
+        fine_tuning={"labels": min(rows, 5 * classes), "learning_rate": 0.3, "l2": 0.0},
         sweeps=1,
         learning_rate=0.1,
         batch_size=20,

@@ -10,7 +10,7 @@ from engine.arrays import Floats, Integers
 from engine.boltzmann import restricted
 from engine.boltzmann.contrastive import Trainer
 from engine.boltzmann.gibbs import Restricted
-from engine.boltzmann.learner import BoltzmannLearner
+from engine.boltzmann.learner import WATCHED_ROWS, BoltzmannLearner, spaced
 from engine.data.table import TEST, TRAINING, Table
 from engine.defaults import with_model_defaults
 from engine.experiment import Experiment
@@ -22,7 +22,6 @@ from engine.randomness import Stream, generator
 from engine.spec.boltzmann import BoltzmannSpec
 from engine.spec.network import NetworkSpec
 
-WATCHED_ROWS = 256  # whose reconstruction is measured
 
 
 def labelled_rows(table: Table, parts: Integers, count: int, seed: int) -> Integers:
@@ -69,7 +68,7 @@ class Stack(BoltzmannLearner):
         self._plan_end(-(-self.network.rows // (spec.batch_size or 1)), self.tuning_from)
         self.landmarks = sorted({min(self.each * k, self.last_step) for k in range(len(sizes))})
         self.cuts = np.cumsum([self.size, *sizes[:-1], *(trainer.chain_size for trainer in self.trainers)])
-        self.watched = self.patterns[:: -(-len(self.patterns) // WATCHED_ROWS)]
+        self.watched = spaced(self.patterns, WATCHED_ROWS)
         self._data: tuple[bytes, Floats] = (b"", self.patterns)
         self.step_effort = max(self.network.step_effort, *(trainer.effort for trainer in self.trainers if self.each), 0)
         self.observe_effort = (

@@ -1,13 +1,22 @@
 // The kind `boltzmann` in the playground.
 
-import { section } from "../../controls/widgets.js";
+import { dataControls, trainingControls } from "./controls.js";
+import { distribution, states } from "./distribution.js";
+import { filters, reconstructions, samples } from "./images.js";
+import { machine, phases } from "./links.js";
+import { presets } from "./presets.js";
+import { likelihood, race } from "./progress.js";
+
+const PANELS = [distribution, race, filters, likelihood, machine, phases, reconstructions, samples, states];
 
 /** @type {Kind} */
 export const boltzmann = {
-  presets: {},
-  panels: [],
-  borrows: ["error"],
-  opening: ["error"],
-  controls: () => section("Data"),
-  ofOneRun: /^(title|seed)\b/,
+  presets,
+  panels: PANELS,
+  borrows: ["error", "differences"],
+  opening: PANELS.map(({ id }) => id),
+  controls: dataControls,
+  training: trainingControls,
+  ofOneRun: /^(?!data\b|machine$|stop\b|fine_tuning\.labels$)/,
+  lossName: "loss",
 };
