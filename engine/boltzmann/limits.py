@@ -1,8 +1,8 @@
 """How much a Boltzmann machine may ask for. docs/boltzmann.md lists the same numbers for users."""
 
-MAX_PATTERNS = 100_000
+MAX_PATTERNS = 20_000
 MAX_LAYER_UNITS = 1024
-MAX_PATTERN_CELLS = 8_000_000  # patterns × units in the widest layer that serves as data
+MAX_PATTERN_CELLS = 4_000_000  # patterns × units in the widest layer that serves as data
 MAX_STACKED = 4  # hidden layers
 MAX_GENERAL_UNITS = 12  # visible and hidden, since every state is listed
 MAX_EXACT_TERMS = 4_194_304  # states of a restricted machine's smaller layer × units of its larger one

@@ -1,6 +1,8 @@
 """The patterns that a machine learns: a few built-in sets, and the visitor's own."""
 
 from collections.abc import Sequence
+from math import isqrt
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from engine.arrays import Floats
 from engine.boltzmann.general import all_states
 from engine.boltzmann.limits import MAX_LAYER_UNITS, MAX_PATTERN_CELLS
 from engine.data.catalog import DATA_SETS
+from engine.data.patterns import read_pattern
 from engine.data.table import Table, labelled, numbers
 from engine.errors import InputError, at_most, require
 from engine.randomness import Stream, generator
@@ -34,10 +37,15 @@ def draw_patterns(data: BoltzmannData) -> tuple[BoltzmannData, Table]:
     for field in ("points", "side"):
         require(getattr(data, field) is None or data.name == "bars", f"data.{field}", "it applies to 'bars' only")
     require(data.y is None or data.x, "data.y", "classes go with patterns of your own, in data.x")
+    source = "inline" if data.x else "builtin"
+    require(
+        data.source in (None, source), "data.source", "'inline' goes with patterns in data.x, and 'builtin' without"
+    )
     if data.x:
         require(data.name is None, "data.name", "give a name or patterns in data.x, not both")
-        table = _own_table(data.x, data.y)
-        data = filled(data, held_out=0.2 if table.classes else 0, width=_width(data.x[0], table.x.shape[1]))
+        grids = _own_patterns(data.x)
+        table = _with_classes(grids.reshape(len(grids), -1), data.y)
+        data = filled(data, held_out=0.2 if table.classes else 0, width=grids.shape[2])
     elif data.name == "bars":
         side, points = data.side or 4, data.points or 1250
         at_most(points * side**2, MAX_PATTERN_CELLS, "data.points", "patterns × units")
@@ -55,29 +63,23 @@ def draw_patterns(data: BoltzmannData) -> tuple[BoltzmannData, Table]:
     return data, table
 
 
-def _width(first: list[float] | str, units: int) -> int:
-    """As slashes divide the first pattern; else a square, if the units make one; else one row."""
-    lines, side = first.strip("/ ").count("/") + 1 if isinstance(first, str) else 1, round(units**0.5)
-    return units // lines if lines > 1 and units % lines == 0 else side if side**2 == units > 4 else units
+def _own_patterns(patterns: Sequence[Any]) -> Floats:
+    """As [pattern][row][column]. Flat patterns that can be a square become one."""
+    first = read_pattern(patterns[0], "data.x.0")
+    at_most(first.size, MAX_LAYER_UNITS, "data.x.0", "the number of units")
+    at_most(first.size * len(patterns), MAX_PATTERN_CELLS, "data.x", "patterns × units")
+    grids = np.empty((len(patterns), *first.shape))
+    for index, pattern in enumerate(patterns):
+        grid = read_pattern(pattern, f"data.x.{index}")
+        if grid.shape != first.shape:
+            expected, found = ("×".join(map(str, each.shape)).removeprefix("1×") for each in (first, grid))
+            raise InputError(f"data.x.{index}", f"expected {expected} units, as in the first pattern, not {found}")
+        grids[index] = grid
+    side = isqrt(first.size)
+    return grids.reshape(-1, side, side) if len(first) == 1 and side**2 == first.size > 4 else grids
 
 
-def _own_table(patterns: Sequence[list[float] | str], labels: Sequence[int | str] | None) -> Table:
-    rows = [
-        "".join(row.replace("/", " ").replace(",", " ").split()) if isinstance(row, str) else row for row in patterns
-    ]
-    units = len(rows[0])
-    require(units, "data.x.0", "a pattern needs at least one unit")
-    at_most(units, MAX_LAYER_UNITS, "data.x.0", "the number of units")
-    at_most(units * len(rows), MAX_PATTERN_CELLS, "data.x", "patterns × units")
-    x = np.empty((len(rows), units))
-    for index, row in enumerate(rows):
-        if len(row) != units:
-            raise InputError(f"data.x.{index}", f"expected {units} units, as in the first pattern, not {len(row)}")
-        x[index] = np.frombuffer(row.encode("ascii", "replace"), np.uint8) - 48.0 if isinstance(row, str) else row
-    for index, unit in np.argwhere((x != 0) & (x != 1))[:1]:
-        found = rows[index][unit]
-        shown = repr(found) if isinstance(found, str) else f"{found:g}"
-        raise InputError(f"data.x.{index}", f"unit {unit + 1} is {shown}, but a unit is 0 (off) or 1 (on)")
+def _with_classes(x: Floats, labels: Sequence[int | str] | None) -> Table:
     if labels is None:
         return numbers(x, np.zeros(len(x)))
     require(len(labels) == len(x), "data.y", f"expected {len(x)} classes, one per pattern, not {len(labels)}")

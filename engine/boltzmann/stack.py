@@ -23,7 +23,6 @@ from engine.spec.boltzmann import BoltzmannSpec
 from engine.spec.network import NetworkSpec
 
 
-
 def labelled_rows(table: Table, parts: Integers, count: int, seed: int) -> Integers:
     """Training rows that keep their labels. The classes take turns, and more labels include the fewer."""
     rows = generator(seed, Stream.DIRECTIONS).permutation(np.flatnonzero(parts == TRAINING))

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.boltzmann.limits import MAX_BATCH, MAX_LAYER_UNITS, MAX_PATTERNS, MAX_STACKED, MAX_SWEEPS
+from engine.data.patterns import Pattern
 from engine.limits import MAX_STEPS, MAX_WEIGHTS
 from engine.spec.data import Label
 from engine.spec.fields import Part, Seed, Title, one_error, slider
 
-Pattern = Annotated[list[float] | str, one_error("a list of 0s and 1s, or a text such as '0110'")]
 Rate = Annotated[float, Field(ge=0, le=100)]
 Temperature = Annotated[float, Field(ge=0.01, le=1000)]
 
@@ -17,6 +17,7 @@ Temperature = Annotated[float, Field(ge=0.01, le=1000)]
 class BoltzmannData(Part):
     """Built-in patterns by `name`, or your own in `x`."""
 
+    source: Literal["builtin", "inline"] | None = Field(None, description="It follows from the other fields.")
     name: Literal["parity", "pair", "encoder", "bars", "digits"] | None = None
     points: int | None = Field(None, ge=1, le=MAX_PATTERNS, title="Examples", json_schema_extra=slider(10, 5000))
     side: int | None = Field(None, ge=2, le=32, title="Side", json_schema_extra=slider(3, 10, 1))

@@ -30,22 +30,13 @@ const DATA = {
   restricted: { bars: "Bars", digits: "8×8 digits" },
   stack: { digits: "8×8 digits" },
 };
+const FLAT = "111/000/000 000/111/000 000/000/111 110/000/000 000/011/000".split(" ");
+const UPRIGHT = "100/100/100 010/010/010 001/001/001 100/100/000 000/010/010".split(" ");
 /** @type {Record<string, string[]>} */
 const FIRST_OWN = {
   general: ["1100", "0110", "0011"],
   restricted: ["010/111/010", "101/010/101", "111/101/111", "100/100/111"],
-  stack: [
-    "111/000/000",
-    "000/111/000",
-    "000/000/111",
-    "110/000/000",
-    "000/011/000",
-    "100/100/100",
-    "010/010/010",
-    "001/001/001",
-    "100/100/000",
-    "000/010/010",
-  ],
+  stack: [...FLAT.map((rows) => `${rows} = flat`), ...UPRIGHT.map((rows) => `${rows} = upright`)],
 };
 
 const about = () => /** @type {Run} */ (selectedRun()).about;
@@ -56,7 +47,7 @@ const reshape = (changes) => change({ ...changes, "model.weights": null });
 
 /** Other patterns may leave less room for hidden units, or fewer rows to label. @param {Json} data */
 function chooseData(data) {
-  const visible = data.x?.[0]?.replace(/[^01]/g, "").length ?? (data.name === "encoder" ? 8 : 3);
+  const visible = data.x?.[0]?.join("").length ?? (data.name === "encoder" ? 8 : 3);
   const fitted = (/** @type {Spec} */ { model = {} }) =>
     machine() === "general" && model.hidden?.[0] + visible > MOST_GENERAL_UNITS ? null : model.hidden;
   const specs = state.specs.map((spec) =>
@@ -73,17 +64,33 @@ function chooseData(data) {
   update({ specs });
 }
 
+/** @param {string[]} lines Such as "010/111 = cross". Spaces and commas may stand between the units. */
+function dataFrom(lines) {
+  const parts = lines.map((line) => (machine() === "stack" ? line.split(/=(.*)/) : [line]));
+  const x = parts.map(([pattern]) => pattern.replace(/[\s,]/g, "").split("/"));
+  return machine() === "stack" ? { x, y: parts.map(([, name = ""]) => name.trim()) } : { x };
+}
+
+/** In any of the forms that the API takes. @param {any} pattern */
+function lineOf(pattern) {
+  const isFlat = typeof pattern[0] === "number";
+  /** @type {(string | number[])[]} */
+  const rows = typeof pattern === "string" ? pattern.split("\n") : isFlat ? [pattern] : pattern;
+  const text = (/** @type {string | number[]} */ row) =>
+    typeof row === "string" ? row.replaceAll(" ", ".") : row.map((unit) => Number(unit > 0)).join("");
+  return rows
+    .filter((row) => row.length)
+    .map(text)
+    .join("/");
+}
+
 function dataMenu() {
   const chosen = () => (selectedSpec().data?.x ? "own" : setting("data.name"));
-  const own = () => ({
-    x: FIRST_OWN[machine()],
-    y: machine() === "stack" ? indexes(10).map((k) => (k < 5 ? "flat" : "upright")) : null,
-  });
   return dropdown(
     "Patterns",
     () => Object.entries({ [chosen()]: chosen(), ...DATA[machine()], own: "My own…" }),
     chosen,
-    (name) => chooseData(name === "own" ? own() : { name }),
+    (name) => chooseData(name === "own" ? dataFrom(FIRST_OWN[machine()]) : { name }),
   );
 }
 
@@ -96,20 +103,16 @@ function patternEditor() {
     spellcheck: "false",
     wrap: "off",
   });
-  area.addEventListener("change", () => {
-    const lines = area.value.split("\n").filter((line) => line.trim());
-    const parts = lines.map((line) => line.split(/=(.*)/).map((part) => part.trim()));
-    chooseData(machine() === "stack" ? { x: parts.map(([x]) => x), y: parts.map(([, y]) => y ?? "") } : { x: lines });
-  });
+  area.addEventListener("change", () => chooseData(dataFrom(area.value.split("\n").filter((line) => line.trim()))));
   /** @type {Json | undefined} */
   let shown;
   const sync = () => {
     const { data } = selectedSpec();
     if (data === shown) return;
     shown = data;
-    /** @type {(string | number[])[]} */
+    /** @type {unknown[]} */
     const patterns = data.x;
-    area.value = patterns.map((x, k) => `${[x].flat().join("")}${data.y ? ` = ${data.y[k]}` : ""}`).join("\n");
+    area.value = patterns.map((x, k) => `${lineOf(x)}${data.y ? ` = ${data.y[k]}` : ""}`).join("\n");
   };
   const hint = remark(
     () => `One a line, in 0s and 1s; / starts a new row${machine() === "stack" ? "; then = and its class" : ""}.`,

@@ -46,8 +46,8 @@ const bars = (heights, left, color, text, names) => ({
   notes: () => names.flatMap((name, k) => Array(5).fill(`p(${name}) = ${number(heights[k], 4)}`)),
 });
 
-/** @param {ReturnType<typeof columnsOf>} columns @param {About} about @param {Json} found @returns {Scene} */
-function scene(columns, about, found) {
+/** @param {ReturnType<typeof columnsOf>} columns @param {About} about @param {Json} found @param {unknown} _palette @returns {Scene} */
+function scene(columns, about, found, _palette) {
   const [data, exact, sampled] = [about.boltzmann.shares, found.exact, found.sampled].map((shares) =>
     columns.map(({ states }) => states.reduce((sum, state) => sum + shares[state], 0)),
   );
@@ -83,10 +83,7 @@ export const distribution = {
   mount(frame) {
     const chart = new Chart(frame);
     const [heat, draws] = [choice(frame, "temperature", "Look at a temperature"), choice(frame, "draws", "Sweeps")];
-    const [columnsFor, sceneFor] = [
-      remembered(columnsOf),
-      remembered((columns, about, found, _palette) => scene(columns, about, found)),
-    ];
+    const [columnsFor, sceneFor] = [remembered(columnsOf), remembered(scene)];
     return {
       update({ moment }, { about }) {
         heat([

@@ -31,7 +31,7 @@ function gridScene(picture, shape, aspect, what, look) {
 
 /**
  * @param {Pick<Panel, "id" | "title" | "place">} names @param {string} part @param {() => Json} focus
- * @param {(found: any, shape: number[], aspect: number) => Scene} scene
+ * @param {(found: any, shape: number[], aspect: number, palette: unknown) => Scene} scene
  * @param {(frame: PanelFrame) => (about: About, moment: Moment) => void} captions
  * @returns {Panel}
  */
@@ -41,7 +41,7 @@ const imagePanel = (names, part, focus, scene, captions) => ({
   needs: () => ({ show: [part], focus: focus() }),
   mount(frame) {
     const [chart, caption] = [new Chart(frame), captions(frame)];
-    const sceneFor = remembered((found, shape, aspect, _palette) => scene(found, shape, aspect));
+    const sceneFor = remembered(scene);
     return {
       update({ moment }, { about }) {
         const found = moment?.[part];
