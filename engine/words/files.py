@@ -156,10 +156,12 @@ def _check_sentence(block: list[Line], width: int) -> None:
 def _check_tags(blocks: list[list[Line]]) -> None:
     """Where tags have prefixes, a tag without one is a slip, which would otherwise become a class."""
     first_line = {columns[-1]: number for block in reversed(blocks) for number, columns in reversed(block)}
-    counts = Counter(columns[-1] for block in blocks for _, columns in block)
-    bare = [tag for tag in counts if tag.upper() != OUTSIDE and not PREFIXED.fullmatch(tag)]
-    if bare and sum(counts[tag] for tag in bare) < sum(counts[tag] for tag in counts if PREFIXED.fullmatch(tag)):
-        raise _fault(first_line[bare[0]], f"expected O or a tag such as B-PER or I-PER, not {_quote(bare[0])}")
+    bare = [
+        (number, tag) for tag, number in first_line.items() if tag.upper() != OUTSIDE and not PREFIXED.fullmatch(tag)
+    ]
+    if bare and any(tag.startswith(("B-", "I-")) for tag in first_line):
+        number, tag = min(bare)
+        raise _fault(number, f"expected the letter O, or a tag such as B-PER or I-PER, not {_quote(tag)}")
 
 
 def _parse_tag(tag: str) -> tuple[str, str]:

@@ -16,9 +16,10 @@ class WindowDescent(GradientDescent[WindowModel]):
 
     @property
     def work_per_example(self) -> float:
-        """Every update also visits every vector that is retrained, which costs about 50 multiplications a number."""
+        """Looking a window up costs something too, and so does each update, which visits every retrained vector."""
         smallest_batch = min(phase.rule.batch for phase in self.phases)
-        return self.model.windows_per_row * self.model.dense.size + 50 * self.size / smallest_batch
+        forward = self.model.windows_per_row * (self.model.dense.size + 1000)
+        return forward + (10 * self.size + 100_000) / smallest_batch
 
     def _metrics(self, weights: Floats) -> dict[str, float]:
         model, text = self.model, self.model.text

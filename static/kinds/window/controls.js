@@ -5,7 +5,7 @@ import { percent, whole } from "../../base/format.js";
 import { spokenChoices } from "../../controls/more.js";
 import { dropdown, group, remark, section, segments, specSlider, when } from "../../controls/widgets.js";
 import { change, selectedSpec, setting, withValues } from "../../state/setup.js";
-import { notify, selectedRun, state } from "../../state/store.js";
+import { selectedRun, state } from "../../state/store.js";
 import { sendFile } from "../../uploads/send.js";
 import { chooseWord } from "./focus.js";
 
@@ -36,23 +36,24 @@ function fileChoice(title, field, format, usual, help) {
     class: "icon",
     "aria-label": `Stop using the uploaded ${title.toLowerCase()}`,
   });
+  const fault = h("p", { role: "alert" });
   input.addEventListener("change", async () => {
     const file = input.files?.[0];
     if (!file) return;
     Object.assign(send, { disabled: true, textContent: "Reading…" });
-    notify("refused");
+    setText(fault, "");
     try {
       const { id } = await sendFile(file, { format });
       fileNames.set(id, file.name);
       use(field, id);
     } catch (error) {
-      notify("refused", `${file.name}: ${/** @type {Error} */ (error).message.replace(/^file: /, "")}`);
+      setText(fault, `${file.name}: ${/** @type {Error} */ (error).message.replace(/^file: /, "")}`);
     }
     Object.assign(send, { disabled: false, textContent: "Upload…" });
     input.value = "";
   });
   return {
-    element: h("div", { class: "word-file" }, h("span", {}, title), name, drop, send, input),
+    element: h("div", { class: "word-file" }, h("span", {}, title), name, drop, send, input, fault),
     sync() {
       const id = selectedSpec().data?.[field];
       setText(name, id ? (fileNames.get(id) ?? "uploaded") : usual());

@@ -72,8 +72,10 @@ export const oneWindow = {
         const times = found.times_trained;
         const seen = times
           ? `is in the training text ${times > 1 ? `${whole(times)} times` : "once"}`
-          : "is never trained";
-        frame.report(`“${found.words[middle]}” is given ${classes[found.chosen]}, ${verdict}. Its vector ${seen}.`);
+          : "is not in the training text";
+        frame.report(
+          `“${found.words[middle]}” is given ${classes[found.chosen]}, ${verdict}. ${found.unknown[middle] ? "It has no vector of its own" : `It ${seen}`}.`,
+        );
       },
     };
   },

@@ -10,15 +10,21 @@ import { channels, mix, palette } from "../../draw/palette.js";
 import { chooseWord, needing, tagColor } from "./focus.js";
 
 const TINT = 0.3;
-const [LETTER, LINE] = [7, 13]; // about the pixels that a label takes
+const LINE = 14; // a label's height in pixels
 const NEAR = 12; // pixels from a word within which a click chooses it
 
 /** @typedef {import("../../draw/marks.js").Frame} Frame */
 
+const ruler = remembered((/** @type {string} */ font) =>
+  Object.assign(/** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d")), { font: `12px ${font}` }),
+);
+
 /** Labels for as many words as fit, entities first. Words that lie together share one. @param {Json} found @param {About} about @param {Frame} frame */
 function labels({ words, now, tags }, about, frame) {
   /** @type {number[][]} */
-  const [pixels, taken] = [now.map((/** @type {number[]} */ [x, y]) => [frame.x(x), frame.y(y)]), []];
+  const pixels = now.map((/** @type {number[]} */ [x, y]) => [frame.x(x), frame.y(y)]);
+  /** @type {number[][]} */
+  const taken = [];
   const isEntity = (/** @type {number} */ k) => Number(k === 0 || tags[k] >= about.words.first_entity);
   const waiting = new Set(indexes(words.length).sort((a, b) => isEntity(b) - isEntity(a)));
   const marks = [];
@@ -29,9 +35,9 @@ function labels({ words, now, tags }, about, frame) {
     const together = [...waiting].filter(isBeside).slice(0, 3);
     for (const each of [k, ...together]) waiting.delete(each);
     const text = together.map((each) => words[each]).join(", ");
-    const width = LETTER * text.length;
+    const { width } = ruler(palette.font).measureText(text);
     const left = x + 12 + width > frame.left + frame.width ? x - 12 - width : x + 10;
-    if (taken.some(([from, to, at]) => Math.abs(at - y) < LINE && left < to && left + width > from)) continue;
+    if (taken.some(([from, to, at]) => Math.abs(at - y) < LINE && left < to + 4 && left + width + 4 > from)) continue;
     taken.push([left, left + width, y]);
     marks.push(label(now[k][0], now[k][1], text, isEntity(k) ? palette.ink : palette.muted));
   }
