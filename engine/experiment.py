@@ -11,7 +11,6 @@ from engine.data.table import Table
 from engine.kinds import Kind, kind_named
 from engine.learners.learner import Learner
 from engine.schedule import Schedule, plan_schedule
-from engine.spec.data import InlineData
 from engine.spec.network import NetworkSpec
 from engine.spec.run import RunSpec
 from engine.supplies import NO_SUPPLIES, Loan, Supplies, uploads_in
@@ -60,7 +59,7 @@ class Experiment:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Travel to a worker without what it can derive, and without the spec's own copy of the rows and weights."""
         lighter: dict[str, Any] = {}
-        if isinstance(data := getattr(self.spec, "data", None), InlineData):
+        if (data := getattr(self.spec, "data", None)) and getattr(data, "x", None):
             lighter["data"] = data.model_copy(update={"x": [], "y": []})
         if isinstance(self.spec, NetworkSpec):
             lighter["model"] = self.spec.model.model_copy(update={"weights": None})

@@ -1,6 +1,6 @@
 """Compile the kernels, or load them from the disk cache, before anybody waits for them.
 
-Networks and typed surfaces come first. The other kinds follow while the server is already answering.
+Networks and typed surfaces come first. Sweeps and the other kinds follow while the server is already answering.
 """
 
 from contextlib import suppress
@@ -11,6 +11,7 @@ from engine.experiment import prepare
 from engine.kinds import KINDS, kind_named
 from engine.recording import record
 from engine.spec.run import parse_spec
+from engine.sweeps.pieces import warm_up as warm_up_sweeps
 
 
 def _marker(everything: bool) -> Path:
@@ -41,6 +42,7 @@ def warm_up() -> None:
 
 
 def warm_up_the_rest() -> None:
+    warm_up_sweeps()
     for name in KINDS:
         kind_named(name).warm_up()
     _mark(everything=True)

@@ -12,11 +12,14 @@ import "./kinds/all.js";
 import { showBoard, whatPanelsNeed } from "./panels/board.js";
 import { followAddress } from "./state/address.js";
 import { keepMomentCurrent } from "./state/moments.js";
+import { useUpload } from "./state/own-data.js";
 import { patiently } from "./state/patience.js";
 import { startPlayer } from "./state/player.js";
 import { keepResultsCurrent } from "./state/results.js";
 import { redraw, state } from "./state/store.js";
 import { followUnfinishedRuns } from "./state/stream.js";
+import { showSweeping } from "./sweeps/dialog.js";
+import { showUploads } from "./uploads/dialog.js";
 
 async function engineReady() {
   while ((await patiently(() => api("GET", "/health"))).status !== "ready") {
@@ -32,7 +35,9 @@ startPlayer();
 showNotices();
 showTransport();
 showSharing();
+showSweeping();
 showSidebar();
+showUploads(useUpload);
 showDiagnosis();
 showBoard();
 noticeDragging();

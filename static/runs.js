@@ -8,6 +8,7 @@ import { paintField } from "./draw/contours.js";
 import { dots, line, paintMarks } from "./draw/marks.js";
 import { palette } from "./draw/palette.js";
 import { MOST_RUNS } from "./state/setup.js";
+import { listSweeps } from "./sweeps/list.js";
 
 const [WIDTH, HEIGHT] = [256, 160];
 const REFRESH = 1500; // milliseconds, while a run is training
@@ -163,4 +164,4 @@ async function load(query) {
   byId("more").onclick = () => attempt(() => load(new URL(next).search));
 }
 
-attempt(() => load("?limit=24"));
+attempt(() => Promise.all([load("?limit=24"), listSweeps(attempt)]));

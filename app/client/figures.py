@@ -90,9 +90,9 @@ def parallel(results: list[Json], values: Floats, metric: str, title: str) -> go
             places, label = _shades(np.array(column), escape(field))
             dimensions.append({"label": label["title"]["text"], "values": places})
         else:
-            names, places = np.unique([escape(str(value)) for value in column], return_inverse=True)
+            names, codes = np.unique([escape(str(value)) for value in column], return_inverse=True)
             ticks = {"tickvals": np.arange(len(names)), "ticktext": names}
-            dimensions.append({"label": escape(field), "values": places, **ticks})
+            dimensions.append({"label": escape(field), "values": codes, **ticks})
     dimensions.append({"label": colorbar["title"]["text"], "values": shades})
     return _figure(
         [go.Parcoords(dimensions=dimensions, line={"color": shades, "colorscale": "Viridis"})], title, {}, {}

@@ -9,7 +9,7 @@ from app.callers import cookie_token, set_cookie
 from app.routes.assets import module_urls, playground_sheets, vendor_url
 from app.services import ServicesDep
 from app.settings import ASSETS
-from app.store import runs, shares
+from app.store import runs, shares, sweeps
 
 router = APIRouter(include_in_schema=False)
 templates = Jinja2Templates(ASSETS / "templates")
@@ -38,6 +38,11 @@ async def saved_run(run_id: str, request: Request, services: ServicesDep, view: 
     run_ids = (await services.database.read(shares.read, view))["runs"] if view else []
     row = await services.database.read(runs.get, run_ids[0] if run_ids else run_id)
     return _page(request, "playground.html", title=row.title)
+
+
+@router.get("/s/{sweep_id}")
+async def saved_sweep(sweep_id: str, request: Request, services: ServicesDep) -> Response:
+    return _page(request, "sweep.html", title=(await services.database.read(sweeps.get, sweep_id)).title)
 
 
 @router.get("/runs")

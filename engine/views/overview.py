@@ -8,7 +8,6 @@ from engine.geometry.curvature import WHOLE_UP_TO, spectrum
 from engine.geometry.objective import Objective
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
-from engine.spec.data import InlineData
 from engine.spec.network import NetworkSpec
 from engine.views import View
 
@@ -57,7 +56,7 @@ def _settings(recording: Recording) -> View:
     """The resolved spec, with a checksum in place of each part that can be large."""
     spec, table = recording.experiment.spec, recording.experiment.table
     settings = spec.model_dump(exclude={"title": True, "data": {"x", "y", "run"}, "model": {"weights"}})
-    if isinstance(getattr(spec, "data", None), InlineData) and table:
+    if getattr(getattr(spec, "data", None), "x", None) and table:
         settings["data"]["rows"] = f"{len(table.x)} (checksum {crc32(table.y.tobytes(), crc32(table.x.tobytes())):08x})"
     if text := settings.get("data", {}).get("text"):
         settings["data"]["text"] = f"{len(text):,} characters (checksum {crc32(text.encode()):08x})"

@@ -86,3 +86,12 @@ export function saveFile(content, name) {
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** Browsers offer the clipboard only on https and on this machine itself. @param {string} text */
+export const copyText = async (text) =>
+  Boolean(
+    await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    ),
+  );

@@ -1,12 +1,15 @@
 // Choosing and preparing the data.
 
 import { h, showIf } from "../base/dom.js";
+import { whole } from "../base/format.js";
 import { extent } from "../base/numbers.js";
 import { Canvas } from "../draw/canvas.js";
 import { classColor, palette, signedColor } from "../draw/palette.js";
+import { datasets } from "../state/own-data.js";
 import { chooseData, DATA_FOR, modelName } from "../state/presets.js";
 import { change, dataSetOf, selectedSpec, setting } from "../state/setup.js";
 import { isLayered, selectedRun, state } from "../state/store.js";
+import { openUploads } from "../uploads/dialog.js";
 import { group, link, remark, section, segments, specSlider, when } from "./widgets.js";
 
 const SIDE = 30;
@@ -64,7 +67,7 @@ function thumbnail(name) {
     sync() {
       const [about, spec] = [selectedRun()?.about, selectedSpec()];
       showIf(element, about && DATA_FOR[modelName(about)].includes(name));
-      element.setAttribute("aria-pressed", String(dataSetOf(spec) === dataSet));
+      element.setAttribute("aria-pressed", String(dataSetOf(spec) === dataSet && !spec.data?.id));
       if (dataSet && !element.hidden && paintedWith !== palette) {
         paintThumbnail(picture.cleared(SIDE, SIDE), dataSet, DATA_FOR.neuron.includes(name));
         paintedWith = palette;
@@ -97,7 +100,32 @@ function toggleTerm(term) {
   if (terms.length) change({ "data.terms": terms, "data.degree": 1 });
 }
 
+/** What was used of the visitor's table, and what was not. @param {About} about */
+function uploadCaption({ data, settings: { data: chosen } }) {
+  const dataset = datasets.get(chosen.id);
+  const filled = data.columns
+    .filter(({ missing }) => missing)
+    .map(({ name, missing }) => `${name} (${whole(missing)})`);
+  const unused = (dataset?.columns ?? [])
+    .map((/** @type {Json} */ column) => column.name)
+    .filter((/** @type {string} */ name) => name !== chosen.target && !chosen.features.includes(name));
+  const some = (/** @type {string[]} */ names) =>
+    names.slice(0, 6).join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
+  const { without_target = 0, without_feature = 0 } = data.left_out ?? {};
+  return [
+    `${dataset ? `${dataset.name}: ` : ""}${chosen.target} from ${chosen.features.length} column${chosen.features.length > 1 ? "s" : ""}, in ${whole(data.count)} rows.`,
+    unused.length && `Not used: ${some(unused)}.`,
+    filled.length && `Gaps filled: ${some(filled)}.`,
+    without_target && `Rows left out for lack of a target: ${whole(without_target)}.`,
+    without_feature && `Rows left out for a gap: ${whole(without_feature)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 function caption() {
+  const about = selectedRun()?.about;
+  if (about?.settings.data.id) return uploadCaption(about);
   const [dataSet, count] = [dataSetOf(selectedSpec()), selectedRun()?.about.data.count];
   return dataSet
     ? [dataSet.title, dataSet.credit].filter(Boolean).join(". ")
@@ -119,13 +147,20 @@ export function dataControls() {
   const features = segments("Input features", TERMS, (term) => chosenTerms().includes(term), toggleTerm);
   const resample = link("new sample", () => change({ "data.seed": (setting("data.seed") ?? setting("seed")) + 1 }));
   features.element.classList.add("chips");
+  const own = link("Use your own table…", () => openUploads());
+  own.element.classList.add("beside-heading");
   return section(
     "Data",
+    when(({ settings }) => !settings.data.id, own),
     thumbnails(),
     group(
       h("div", { class: "caption" }),
       remark(caption),
       when(() => dataSetOf(selectedSpec())?.knobs.points, resample),
+    ),
+    when(
+      ({ settings }) => settings.data.id,
+      link("Columns, or another table…", () => openUploads(selectedSpec().data)),
     ),
     ...KNOBS.map(knobSlider),
     segments(

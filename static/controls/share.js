@@ -1,7 +1,7 @@
 // Saving the runs behind a link, and the bar that a saved run is shown under.
 
 import { api } from "../base/api.js";
-import { button, byId, h, setText, showIf } from "../base/dom.js";
+import { button, byId, copyText, h, setText, showIf } from "../base/dom.js";
 import { saveRuns } from "../state/saving.js";
 import { notify, onFrame, state, update } from "../state/store.js";
 
@@ -31,11 +31,7 @@ async function share() {
   setText(byId("shared-data"), [...new Set(state.runs.map(exposure))].join(" ").trim());
   /** @type {HTMLDialogElement} */ (byId("shared")).showModal();
   link.select();
-  // Browsers offer the clipboard only on https and on this machine itself.
-  const isCopied = await navigator.clipboard?.writeText(link.value).then(
-    () => true,
-    () => false,
-  );
+  const isCopied = await copyText(link.value);
   setText(byId("shared-note"), isCopied ? "The link is on your clipboard." : "Copy the link from here.");
 }
 

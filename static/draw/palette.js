@@ -15,6 +15,7 @@ function readPalette() {
   return {
     ink: color("ink"),
     muted: color("muted"),
+    bad: color("bad"),
     rule: color("rule"),
     card: color("card"),
     contour: color("contour"),

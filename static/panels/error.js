@@ -103,16 +103,13 @@ function scene(runs, run, clock, metric, baselines, ..._looks) {
   const text = baseline?.name ?? (entropy ? "entropy of the targets" : "the lowest possible");
   const guides = floor > 1e-15 * ceiling ? [line(x.range, [floor, floor], palette.muted, { size: 1, text })] : [];
   if (baseline) guides.push(label(x.range[1], floor, `${text} ${number(floor)}`, palette.muted));
-  return seriesScene(
-    curves,
-    x,
-    {
-      title: KINDS[run.about.kind]?.lossName ?? "error",
-      range: decades([...values, ...levels, ...guides.map(() => floor)]),
-      log: true,
-    },
-    [...guides, ...marks],
-  );
+  const range = decades([...values, ...levels, ...guides.map(() => floor)]);
+  const highest = Math.log10(Math.max(baseline ? floor : 0, ...levels));
+  range[1] = Math.max(range[1], highest + 0.12 * (range[1] - range[0])); // room for its label
+  return seriesScene(curves, x, { title: KINDS[run.about.kind]?.lossName ?? "error", range, log: true }, [
+    ...guides,
+    ...marks,
+  ]);
 }
 
 /** @param {About} about @param {Record<string, number>} metrics @param {string} metric */

@@ -1,8 +1,10 @@
 // The address bar holds the set-up, so that reloading restores it and Back undoes a change.
 //   /#…          specs and view, as JSON in base64url
 //   /r/ID        saved runs: ?view= names a share, and ?with= more runs. The first edit leaves this address
+//   /?sweep=ID&cell=N   one cell of a sweep
 
 import { api } from "../base/api.js";
+import { valuesText } from "../sweeps/cells.js";
 import { PACES } from "./player.js";
 import { COMPARISON_PANELS, preset } from "./presets.js";
 import { loadSaved } from "./results.js";
@@ -76,16 +78,26 @@ async function fromSaved(id) {
   return { specs, view: checkedView(share.view), opened: { specs, address: location.pathname + location.search } };
 }
 
+/** @param {URLSearchParams} query */
+async function fromCell(query) {
+  const [id, cell] = ["sweep", "cell"].map((name) => encodeURIComponent(query.get(name) ?? ""));
+  const { spec, values, note } = await api("GET", `/sweeps/${id}/cells/${cell}`);
+  notify("address", note ?? "");
+  return { specs: [{ ...spec, title: valuesText(values).slice(0, 200) }], view: checkedView({}) };
+}
+
 /** The specs that the address bar holds. @type {Spec[] | undefined} */
 let addressed;
 
 async function restore() {
   const id = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  const query = new URLSearchParams(location.search);
   /** @type {Partial<State>} */
   let restored = preset("neuron");
   notify("address");
   try {
     if (id) restored = await fromSaved(id);
+    else if (query.has("sweep")) restored = await fromCell(query);
     else if (location.hash.length > 1) restored = await fromHash(decodeURIComponent(location.hash.slice(1)));
   } catch (error) {
     notify(

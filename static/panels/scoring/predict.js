@@ -31,10 +31,11 @@ function answerRows({ target, classes, predictions, probabilities }) {
 }
 
 /** @param {Json} found */
-function facts({ predictions, step, filled }) {
+function facts({ predictions, step, filled, notes }) {
   const gaps = Object.entries(filled).map(([name, rows]) => `${name} (${whole(rows.length)})`);
   const count = `${whole(predictions.length)} row${predictions.length > 1 ? "s" : ""} at update ${whole(step)}.`;
-  return gaps.length ? `${count} Missing or unknown, and filled in: ${gaps.join(", ")}.` : count;
+  const said = notes.map((/** @type {Json} */ { message }) => message);
+  return [count, ...(gaps.length ? [`Missing or unknown, and filled in: ${gaps.join(", ")}.`] : []), ...said].join(" ");
 }
 
 /** @param {Run} run @param {number} step @param {Blob} rows @param {string} [accept] */
