@@ -7,7 +7,7 @@ import { lastStep, onFrame, phaseAt, runTitle, state } from "../state/store.js";
 
 /** @param {Run} run @param {number} index */
 function trouble(run, index) {
-  const { rate, stable_rate } = phaseAt(run, lastStep(run));
+  const { rate, stable_rate } = phaseAt(run, lastStep(run)) ?? {};
   if (run.stopReason === "failed") return `${runTitle(index)} failed: ${run.stored?.error}`;
   if (run.stopReason === "deleted") return `${runTitle(index)} has been deleted by its owner.`;
   if (run.stopReason === "undefined")
