@@ -74,9 +74,12 @@ def every_state(recording: Recording, focus: Focus) -> View:
     require(learner.size <= MAX_LISTED_UNITS, "name", f"every state is listed for up to {MAX_LISTED_UNITS} units")
     bits = np.arange(2**learner.size)[:, None] >> np.arange(learner.size)[::-1] & 1
     vectors = with_inputs(learner.net, np.where(bits, 1.0, learner.net.off))
+    rests = ~unhappy(learner.net, vectors).any(axis=1)
+    is_level = np.any(abs(vectors[:, learner.size :]) <= learner.net.ties, axis=1)  # Some flip would cost nothing.
     return {
         "energy": energy(learner.net, vectors),
-        "minima": np.flatnonzero(~unhappy(learner.net, vectors).any(axis=1)),
+        "minima": np.flatnonzero(rests & ~is_level),
+        "ledges": np.flatnonzero(rests & is_level),
     }
 
 
@@ -91,7 +94,8 @@ def attractors(recording: Recording, focus: Focus) -> View:
         for k in np.argsort(-counts, kind="stable")
     ]
     spurious = [end for end in ends if end["match"] == "spurious"]
-    others = [end for end in ends if end["match"] != "spurious"][: MOST_ENDS - min(len(spurious), MOST_ENDS // 2)]
+    others = [end for match in ("stored", "inverse", None) for end in ends if end["match"] == match]
+    others = others[: MOST_ENDS - min(len(spurious), MOST_ENDS // 2)]
     return {
         "starts": STARTS,
         "ends": (others + spurious)[:MOST_ENDS],

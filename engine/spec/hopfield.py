@@ -59,7 +59,7 @@ class HopfieldSpec(Part):
         0,
         ge=0,
         le=MAX_PATTERNS,
-        title="Random patterns",
+        title="Random",
         description="How many random ones are stored after those.",
         json_schema_extra=slider(0, 40, 1),
     )

@@ -22,7 +22,7 @@ function linkMarks(units, links) {
   );
   // Off the middle, where links cross.
   const names = links.flatMap(({ from, to, weight }) => {
-    const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => 0.62 * units[from][axis] + 0.38 * units[to][axis]);
+    const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => 0.7 * units[from][axis] + 0.3 * units[to][axis]);
     const text = `${units[from].name} – ${units[to].name}: weight ${number(weight)}`;
     const hover = dots([x], [y], palette.card, { size: 20, alpha: Number(links.length <= NAMED_UP_TO), text });
     return links.length > NAMED_UP_TO ? [hover] : [hover, { ...label(x, y, number(weight)), centred: true }];
@@ -30,7 +30,7 @@ function linkMarks(units, links) {
   return [...strokes, ...names];
 }
 
-/** @param {Unit} unit @param {number} below How far under it its name goes. @returns {Mark[]} */
+/** @param {Unit} unit @param {number} below How far under it its name goes: away from the links. @returns {Mark[]} */
 const unitMarks = ({ x, y, name, isOn, note, ringed }, below) => [
   ...(ringed ? [dots([x], [y], palette.card, { size: DIAMETER + 10, rim: palette.runs[0] })] : []),
   dots([x], [y], isOn ? palette.ink : palette.card, {
@@ -58,7 +58,10 @@ export function graphScene(units, links, title, chart) {
     y: { title: "", range: y, ticks: [] },
     marks: (_, shown) => {
       const below = (0.95 * DIAMETER * (shown[1] - shown[0])) / (chart.frame?.height ?? 300);
-      return [...linkMarks(units, links), ...units.flatMap((unit) => unitMarks(unit, below))];
+      return [
+        ...linkMarks(units, links),
+        ...units.flatMap((unit) => unitMarks(unit, unit.y > (y[0] + y[1]) / 2 ? -below : below)),
+      ];
     },
   };
 }

@@ -15,6 +15,8 @@ import { channels, mix, palette } from "./palette.js";
  * @property {string[]} [rows]
  * @property {number} [limit] The value with the strongest colour. By default the largest in size.
  * @property {boolean} [ink] For values from 0 up: from the page's colour to its ink, in place of the signed scale.
+ * @property {(tile: number, value: number) => number[] | null} [color] Red, green and blue for cells that are on
+ *   another scale, and null for the rest.
  * @property {boolean} [stretch] Fill the plot, with cells that need not be square.
  */
 
@@ -100,7 +102,9 @@ export function tilesScene(tiles, tiling, look, marks = () => []) {
   const [x, y] = [indexes(width + 2).map((k) => k - 1), indexes(height + 2).map((k) => k - height)];
   const source = raster(x.length, y.length, (column, row) => {
     const cell = tiling.at(x[column], y[row]);
-    return cell && colorOf(tiles[cell.tile][cell.unit]);
+    if (!cell) return null;
+    const value = tiles[cell.tile][cell.unit];
+    return look.color?.(cell.tile, value) ?? colorOf(value);
   });
   const note = look.note ?? ((tile, unit) => `tile ${tile + 1}, unit ${unit + 1}`);
   const field = () => {

@@ -15,10 +15,15 @@ const NAMED_UP_TO = 6; // minima
 
 /** @param {Run[]} runs @param {number} end @param {unknown[]} _looks */
 function overTime(runs, end, ..._looks) {
-  const curves = runs.flatMap(({ frames: { step, train_loss, unstable } }, index) =>
-    unstable ? [reduced({ step, x: step, y: train_loss, color: palette.runs[index], text: runTitle(index) })] : [],
-  );
-  return seriesScene(curves, timeAxis(end), { title: "energy", range: extent(curves.flatMap(({ y }) => y)) });
+  const own = [...runs.entries()].filter(([, { about }]) => about.kind === "hopfield");
+  // Long numbers would run into the axis's title.
+  const unit = own.some(([, { frames }]) => frames.train_loss[frames.step.length - 1] <= -1000) ? 1000 : 1;
+  const curves = own.map(([index, { frames }]) => {
+    const [{ step }, y] = [frames, frames.train_loss.map((value) => value / unit)];
+    return reduced({ step, x: step, y, color: palette.runs[index], text: runTitle(index) });
+  });
+  const y = { title: unit > 1 ? "energy ÷ 1000" : "energy", range: extent(curves.flatMap((curve) => curve.y)) };
+  return seriesScene(curves, timeAxis(end), y);
 }
 
 /** @type {Panel} */
@@ -59,6 +64,7 @@ function landscape(found, _palette) {
   const marks = [
     line(...of(pairs), palette.muted, { size: 1, alpha: 0.2 }),
     dots(x, y, palette.muted, { size: size > 9 ? 2 : size > 6 ? 4 : 7, text: "State", notes: () => all.map(bits) }),
+    dots(...of(found.ledges), palette.card, { size: 9, rim: palette.ink, text: "Ledge: level with a neighbour" }),
     dots(...of(minima), palette.ink, { size: 10, text: "Minimum", notes: () => minima.map(bits) }),
     ...(minima.length > NAMED_UP_TO ? [] : minima.map((k) => label(x[k], y[k], bits(k)))),
   ];
@@ -77,8 +83,7 @@ export const states = {
       update(_, run) {
         const found = statesOf(run);
         frame.say(
-          found?.error ??
-            "Each flip moves one column over and downhill, until a solid dot: a minimum, if not the deepest.",
+          found?.error ?? "Each flip goes one column over and downhill, to a minimum (solid) or a ledge (hollow).",
         );
         if (!found || found.error || found.tag.size !== run.about.size) return;
         const { of, marks, size, range } = landscapeOf(found, palette);

@@ -46,8 +46,8 @@ export const hopfield = {
       panels: { hopfield: ["units", "visit", "states", "energy", "couplings"] },
       specs: () =>
         [
-          ["To the deepest minimum", "#...#"],
-          ["To a local minimum", "#.#.."],
+          ["Ends deepest", "##..#"],
+          ["Gets stuck", "#.#.."],
         ].map(([title, cue]) => run(title, { weights: FIVE_UNITS, off: 0, shuffle: false, cue: { state: [cue] } })),
     },
   },

@@ -10,6 +10,8 @@ import { onDemand } from "../../state/patience.js";
 import { change, setting } from "../../state/setup.js";
 import { asRows, drawable, latestUnits, patternName, startingAt, stateName, store } from "./patterns.js";
 
+const NAMED_UP_TO = 6; // tiles
+
 /** A view that depends on the weights alone, so that another cue does not ask for it again. @param {string} name */
 export function ofTheNet(name) {
   const view = onDemand("/preview/view");
@@ -22,12 +24,13 @@ export function ofTheNet(name) {
 /** Tiles with names: on the axis if they fit into one row. @param {number[][]} tiles @param {string[]} names @param {number[]} shape @param {number} aspect @param {string} title @param {number[]} boxed */
 function gallery(tiles, names, shape, aspect, title, boxed) {
   const tiling = new Tiling(tiles.length, shape, bestAcross(tiles.length, shape, aspect));
-  const rows = indexes(tiling.down).map((row) => (tiling.down > 1 ? `${row * tiling.across + 1}…` : ""));
-  const columns = indexes(tiling.across).map((k) => (tiling.down > 1 || tiles.length > 6 ? "" : names[k]));
   const note = (/** @type {number} */ tile, /** @type {number} */ unit) => `${names[tile]}, unit ${unit + 1}`;
   const boxes = boxed.map((tile) => tiling.outline(tile, null, palette.runs[1]));
-  const look = { name: "state", x: title, y: "", ink: true, limit: 1, rows, columns, note };
-  return { tiling, scene: tilesScene(tiles, tiling, look, () => boxes) };
+  const look = { name: "state", x: title, y: "", ink: true, limit: 1, columns: names, note };
+  const scene = tilesScene(tiles, tiling, look, () => boxes);
+  scene.y.ticks = [];
+  if (tiling.down > 1 || tiles.length > NAMED_UP_TO) scene.x.ticks = [];
+  return { tiling, scene };
 }
 
 /** @param {About} about @param {unknown} _palette */
@@ -104,8 +107,8 @@ export const attractors = {
     return {
       update(_, run) {
         const found = endsOf(run);
-        const claim = found?.spurious ? "Boxed minima were never stored." : "These are minima of the energy.";
-        frame.say(found?.error ?? (found ? `${claim} Click one to start there.` : "Settling…"));
+        const claim = found?.spurious ? "Boxed: neither a stored pattern nor its inverse." : "The net rests in these.";
+        frame.say(found?.error ?? (found ? `${claim} Click to start there.` : "Settling…"));
         if (!found || found.error) return;
         shown = galleryOf(found, palette);
         chart.show(shown.scene);

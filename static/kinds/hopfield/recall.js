@@ -5,7 +5,7 @@ import { indexes, remembered } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { draggable } from "../../draw/drag.js";
 import { graphScene } from "../../draw/graph.js";
-import { dots } from "../../draw/marks.js";
+import { dots, label } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { Tiling, tilesScene } from "../../draw/tiles.js";
 import { seek } from "../../state/player.js";
@@ -14,6 +14,7 @@ import { selectedRun, state } from "../../state/store.js";
 import { drawable, latestUnits, patternName, startingAt, stateName } from "./patterns.js";
 
 const REACH = 22; // pixels
+const [CUE, NOW, INPUTS] = [0, 1, 2]; // tiles
 
 /** @param {About} about */
 const isWired = ({ settings, size }) => settings.weights && size <= state.catalog.kinds.hopfield.listed_up_to;
@@ -35,19 +36,38 @@ function standing(about, visit) {
 }
 
 /** @param {About} about @param {Json} visit @param {unknown} _palette */
-function picture({ shape, cue }, { state: units, unstable, unit, inputs }, _palette) {
-  const tiling = new Tiling(2, shape, shape[1] > 2 * shape[0] ? 1 : 2);
-  const names = ["cue", "now"];
-  const note = (/** @type {number} */ tile, /** @type {number} */ k) =>
-    `${names[tile]}, unit ${k + 1}${tile ? `, input ${number(inputs[k])}` : ""}`;
-  const axes = tiling.across > 1 ? { columns: names, rows: [""] } : { rows: names, columns: [""] };
-  const [x, y] = [0, 1].map((axis) => unstable.map((/** @type {number} */ k) => tiling.place(1, k)[axis]));
+function picture(about, { state: units, unstable, unit, inputs, nearest }, _palette) {
+  const index = about.settings.cue.patterns?.length === 1 ? about.settings.cue.patterns[0] : nearest;
+  const stored = about.patterns[index];
+  const tiles = [about.cue, units, inputs, ...(stored ? [stored] : [])];
+  const names = ["the cue", "the units now", "each unit’s input", stored && `stored: ${patternName(about, index)}`];
+  const [rows, columns] = about.shape;
+  const tiling = new Tiling(
+    tiles.length,
+    about.shape,
+    columns > 2 * rows ? 1 : 2,
+    Math.ceil(Math.max(rows, columns) / 10),
+  );
+  const [x, y] = [0, 1].map((axis) => unstable.map((/** @type {number} */ k) => tiling.place(NOW, k)[axis]));
   const marks = [
+    ...tiles.map((_, tile) => {
+      const [left, top] = tiling.place(tile, 0);
+      return { ...label(left + (columns - 1) / 2, top + 0.5 + 0.4 * tiling.gap, names[tile]), centred: true };
+    }),
     dots(x, y, palette.runs[1], { size: units.length > 300 ? 3 : 7 }),
-    ...(unstable.length ? [tiling.outline(1, unit, palette.runs[0], { size: 3 })] : []),
+    ...(unstable.length ? [NOW, INPUTS].map((tile) => tiling.outline(tile, unit, palette.runs[0], { size: 3 })) : []),
   ];
-  const look = { name: "state", x: "units, row by row", y: "", ink: true, limit: 1, note, ...axes };
-  return { tiling, scene: tilesScene([cue, units], tiling, look, () => marks) };
+  const largest = Math.max(...inputs.map(Math.abs)) || 1;
+  /** @type {Parameters<typeof tilesScene>[2]} */
+  const look = {
+    ...{ name: "value", x: "units, row by row", y: "", ink: true, limit: 1 },
+    note: (tile, k) => `${names[tile]}: unit ${k + 1}`,
+    color: (tile, value) => (tile === INPUTS ? palette.diverging[Math.round(127.5 * (1 + value / largest))] : null),
+  };
+  const scene = tilesScene(tiles, tiling, look, () => marks);
+  scene.x.ticks = scene.y.ticks = [];
+  scene.y.range[1] += tiling.gap;
+  return { tiling, scene };
 }
 
 /** @type {Panel} */
@@ -63,12 +83,14 @@ export const recall = {
     drawable(
       chart,
       () => shown?.tiling,
-      (tile) => (shown && tile === 0 ? cueOf(shown.about) : null),
+      (tile) => (shown && tile === CUE ? cueOf(shown.about) : null),
       (_, units) => change(startingAt(units, shown?.about.shape)),
     );
     return {
       update({ moment }, { about }) {
-        frame.say("Dots mark the units that disagree with their input, and the box is visited next. Draw on the cue.");
+        frame.say(
+          "A teal input says on, a brown one off. Dots disagree with theirs; the box is next. Draw on the cue.",
+        );
         if (!moment?.visit) return;
         const { tiling, scene } = pictureOf(about, moment.visit, palette);
         shown = { tiling, about };

@@ -27,7 +27,7 @@ function scene({ step, length, along }, separation, color) {
     line(k, ceiling, palette.ink, { size: 1.25, dash: true, text: "Ceiling: ‖w‖² gains at most R² an update" }),
     line(k, floor, palette.ink, { size: 1.25, dash: true, text: "Floor: w·u gains at least γ an update" }),
     line([bound, bound], y.range, palette.muted, { size: 1, text: "No run can go beyond this" }),
-    { ...label(k[36], ceiling[42], "ceiling"), centred: true },
+    label(0, ceiling[42], "ceiling"),
     label(k[42], floor[34], "floor"),
     label(bound, y.range[0], "bound", palette.muted),
   ];

@@ -46,16 +46,14 @@ function planeMarks(about, w, pair, x, y) {
   const goals = ["generous", "barely"].flatMap((name) => {
     const [across, up] = pair.map((k) => about.separation[name][k]);
     const text = `${name === "barely" ? "Barely" : "Generously"} feasible: ${vector(about.separation[name])}`;
-    return [dots([across], [up], palette.card, { size: 10, rim: palette.ink, text }), label(across, up, name)];
+    return [
+      dots([across], [up], palette.card, { size: 10, rim: palette.ink, text }),
+      label(across, up, name === "barely" ? name : "generously feasible"),
+    ];
   });
-  const names = named(generous, "generously feasible", x, y);
-  return [
-    feasible,
-    generous,
-    ...planes,
-    ...(names.length ? names : named(feasible, "feasible", x, y)),
-    ...(about.size === 2 ? goals : []),
-  ];
+  if (about.size === 2) return [feasible, generous, ...planes, ...goals];
+  const [name] = [...named(generous, "generously feasible", x, y), ...named(feasible, "feasible", x, y)];
+  return [feasible, generous, ...planes, ...(name ? [name] : [])];
 }
 
 /** The example that is corrected next, and the update, which is at right angles to its plane. @param {Moment | null} moment @param {number[]} w @param {number[]} pair @param {Span} x @param {Span} y */
@@ -75,8 +73,10 @@ function layout(_runs, run, i, j) {
   const reach = Math.max(...pathOf(run).weights.map((w) => Math.hypot(w[i], w[j])));
   const generous = run.about.separation?.generous;
   const isNear = generous && run.about.size === 2 && Math.hypot(...generous) < IN_REACH * reach;
+  // Room for an update on either side of the origin, which is about where a cut meets the planes.
+  const stride = Math.max(...run.about.planes.signed.map((/** @type {number[]} */ row) => Math.hypot(row[i], row[j])));
   const [x, y] = /** @type {const} */ (["x", "y"]).map((axis, k) =>
-    extent([0, ...trails.flatMap((trail) => trail[axis]), ...(isNear ? [1.4 * generous[k]] : [])], 0.2),
+    extent([-stride, stride, ...trails.flatMap((trail) => trail[axis]), ...(isNear ? [1.4 * generous[k]] : [])], 0.2),
   );
   return { trails, x, y };
 }
@@ -88,7 +88,7 @@ function sentence({ separation, contradiction, size }) {
   if (!separation) return UNDECIDED;
   return size === 2
     ? "Each line is an example. The violet cone gets them all right; its darker part does so by t(w·x) ≥ ‖x‖²."
-    : "A cut through weight space: each line is an example, and violet shows where the cut meets the feasible cone.";
+    : "A cut through weight space. Each line is an example. The feasible cone is violet, if the cut meets it.";
 }
 
 /** @type {Panel} */

@@ -11,9 +11,9 @@ const SETS = { separable: "Margin", random_line: "Line", and: "AND", xor: "XOR",
 const FEATURE_NAMES = {
   raw: "the inputs",
   product: "with x₁x₂",
-  quadratic: "with all squares",
-  wired: "wired OR and AND",
-  pairs: "neighbouring pairs",
+  quadratic: "all of degree 2",
+  wired: "OR, AND units",
+  pairs: "adjacent pairs",
 };
 
 /** @returns {Json | undefined} */
@@ -109,7 +109,7 @@ export function ruleControls() {
   /** @type {[string, string][]} */
   const orders = [
     ["given", "in turn"],
-    ["shuffled", "shuffled each epoch"],
+    ["shuffled", "shuffled"],
     ["random", "any mistake"],
   ];
   const order = dropdown(

@@ -6,7 +6,7 @@ import { palette } from "../../draw/palette.js";
 import { lastStep, runTitle, selectedIndex } from "../../state/store.js";
 import { className } from "./words.js";
 
-const SPELLED_UP_TO = 40; // weights
+const [WORKED_UP_TO, SPELLED_UP_TO] = [4, 64]; // weights
 
 /** @param {number[]} values */
 const spelled = (values) => (values.length > SPELLED_UP_TO ? "(…)" : vector(values));
@@ -17,8 +17,15 @@ function equations(about, { weights, row, inputs, target, score }) {
     return [`w = ${spelled(weights)}`, "t (w · x) > 0 for every example, so the rule has converged.", ""];
   const [t, sign] = target > 0 ? ["+1", "+"] : ["−1", "−"];
   const after = weights.map((/** @type {number} */ value, /** @type {number} */ k) => value + target * inputs[k]);
+  const example = `Example ${whole(row + 1)}, of class ${className(about, target)}: t = ${t}`;
+  if (weights.length > WORKED_UP_TO)
+    return [
+      `${example} and t (w · x) = ${number(target * score)} ≤ 0, so w ← w ${sign} x`,
+      `w = ${spelled(weights)}`,
+      `x = ${spelled(inputs)}`,
+    ];
   return [
-    `Example ${whole(row + 1)}, of class ${className(about, target)}: t = ${t}, x = ${spelled(inputs)}`,
+    `${example}, x = ${spelled(inputs)}`,
     `t (w · x) = ${t} × ${spelled(weights)} · ${spelled(inputs)} = ${number(target * score)} ≤ 0, a mistake`,
     `w + t x = ${spelled(weights)} ${sign} ${spelled(inputs)} = ${spelled(after)}`,
   ];

@@ -30,9 +30,7 @@ function scene(found, measure, _palette) {
     return reduced({ step, x: step, y, color: k ? palette.muted : palette.runs[6], text: `To the ${name} vector` });
   });
   const x = timeAxis(found.step.at(-1));
-  const names = curves.map(({ x, y, color }, k) =>
-    label(x.at(-1) ?? 0, y.at(-1) ?? 0, k ? "barely" : "generous", color),
-  );
+  const names = curves.map(({ x, y, color }, k) => label(x[0], y[0], k ? "barely" : "generous", color));
   const y = {
     title: `${isChange ? "change in " : ""}distance²`,
     range: extent([0, ...curves.flatMap(({ y }) => y)], 0.1),
@@ -78,7 +76,7 @@ export const proof = {
         showIf(chart.element, separation);
         if (contradiction) {
           fill(run.about);
-          frame.say("Both sums are the same, so no weights can score one class’s above 0 and the other’s below.");
+          frame.say("The two sums are equal, so no weights score one above 0 and one below.");
           return frame.report(`${whole(contradiction.count)} examples contradict each other.`);
         }
         const found = separation && proofOf(run);

@@ -51,7 +51,7 @@ export const PRESETS = {
   perceptron_xor: {
     title: "Perceptron: XOR, and a feature for it",
     example: true,
-    step: 3,
+    step: 2,
     panels: FOR_LIMITS,
     specs: () => [run("With x₁x₂", dataNamed("xor", FEATURES.product)), run("Inputs alone", dataNamed("xor"))],
   },
@@ -68,6 +68,6 @@ export const PRESETS = {
     title: "Perceptron: patterns in all shifts",
     example: true,
     panels: { perceptron: ["cases", "correction", "proof", "tally"] },
-    specs: () => [run("Neighbouring pairs", dataNamed("shifts", FEATURES.pairs)), run("Pixels", dataNamed("shifts"))],
+    specs: () => [run("Adjacent pairs", dataNamed("shifts", FEATURES.pairs)), run("Pixels", dataNamed("shifts"))],
   },
 };

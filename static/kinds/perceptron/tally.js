@@ -14,7 +14,7 @@ function scene(runs, end, ..._looks) {
     mistakes ? [reduced({ step, x: step, y: mistakes, color: palette.runs[index], text: runTitle(index) })] : [],
   );
   const range = extent([0, 1, ...curves.flatMap(({ y }) => y)]);
-  return seriesScene(curves, timeAxis(end), { title: "training examples wrong", range });
+  return seriesScene(curves, timeAxis(end), { title: "examples wrong", range });
 }
 
 /** @type {Panel} */

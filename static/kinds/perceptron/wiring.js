@@ -31,7 +31,7 @@ function network({ settings, planes, data, wired_to, bias }, example, w) {
       note: `bias ${number(unit.at(-1))}`,
       isOn: hidden[k] > 0,
     })),
-    { x: 2, y: 0, name: "output", note: bias ? `bias ${number(w.at(-1))}` : "", isOn: score > 0 },
+    { x: 2, y: 0, name: "out", note: bias ? `bias ${number(w.at(-1))}` : "", isOn: score > 0 },
   ];
   const links = wired.flatMap((unit, k) => [
     ...x.map((_, from) => ({ from, to: x.length + k, weight: unit[from] })),
