@@ -12,7 +12,7 @@ from benchmarks.serving import Server
 SETTLE = 3000  # milliseconds for slow pictures to arrive before timing begins
 
 
-def _open(browser: Browser, url: str, preset: str | None = None) -> Page:
+def open_page(browser: Browser, url: str, preset: str | None = None) -> Page:
     page = browser.new_context(viewport=DESKTOP).new_page()
     page.add_init_script(path=Path(__file__).with_name("page-probes.js"))
     page.goto(url)
@@ -27,7 +27,7 @@ def _type(page: Page, field: str, value: float) -> None:
     page.keyboard.press("Enter")
 
 
-def _playback(page: Page, name: str, pace: int) -> None:
+def playback(page: Page, name: str, pace: int) -> None:
     page.get_by_label("Pace", exact=True).select_option(str(pace))
     page.wait_for_timeout(SETTLE)
     page.get_by_role("button", name="Go to the start").click()
@@ -72,25 +72,25 @@ def _change_architecture(page: Page) -> None:
 
 def main() -> None:
     with Server() as server, chromium() as browser:
-        page = _open(browser, server.url)
+        page = open_page(browser, server.url)
         show("first plot, empty browser cache", page.evaluate("probes.firstPlot") / 1000, "s", at_most=2)
         page.context.close()
 
         for runs, name in ((2, "neuron, all panels"), (8, "neuron, all panels, eight runs")):
-            page = _open(browser, server.url, "neuron")
+            page = open_page(browser, server.url, "neuron")
             _type(page, "Updates", 400)
             for _ in range(runs - 2):
                 page.get_by_role("button", name="Add a run").click()
-            _playback(page, name, 60)
-        _playback(_open(browser, server.url, "race"), "race of eight on Rosenbrock", 300)
-        _playback(_open(browser, server.url, "deep"), "six layers of eight", 300)
-        _playback(_open(browser, server.url, "digits"), "digits", 300)
+            playback(page, name, 60)
+        playback(open_page(browser, server.url, "race"), "race of eight on Rosenbrock", 300)
+        playback(open_page(browser, server.url, "deep"), "six layers of eight", 300)
+        playback(open_page(browser, server.url, "digits"), "digits", 300)
 
-        page = _open(browser, server.url, "neuron")
+        page = open_page(browser, server.url, "neuron")
         _drag(page, "the start", "pointermove", *_centre(page, "[data-role=start]"), reach=60)
-        page = _open(browser, server.url, "neuron")
+        page = open_page(browser, server.url, "neuron")
         _drag(page, "a slider", "input", *_centre(page, "[aria-label='Input correlation']"), reach=35)
-        page = _open(browser, server.url, "neuron")
+        page = open_page(browser, server.url, "neuron")
         page.get_by_role("button", name="Add points").click()
         _drag(page, "a data point", "pointermove", *_centre(page, "[data-panel=data] .chart"), reach=30)
-        _change_architecture(_open(browser, server.url, "network"))
+        _change_architecture(open_page(browser, server.url, "network"))

@@ -38,14 +38,20 @@ function baselineMarks({ about }, baselines, metric, x) {
 }
 
 /** @param {Run} run @param {string} clock @param {string} metric */
-function bestStepMarks({ frames }, clock, metric) {
+function bestStepMarks({ frames, stopReason }, clock, metric) {
   /** @type {number[] | undefined} */
   const losses = frames.validation_loss;
   if (!losses || !frames[clock] || !frames[`validation_${metric}`]) return [];
+  // Early stopping looks at steps that the log lacks, and ends on the best weights.
   const lowest = losses.reduce((least, loss, k) => (loss < losses[least] ? k : least), 0);
-  const best = frames.best_step ? lastAtMost(frames.step, frames.best_step.at(-1)) : lowest;
-  const [x, y] = [frames[clock][best], frames[`validation_${metric}`][best]];
-  const text = `Lowest held-out error, at update ${whole(frames.step[best])}`;
+  const step = frames.best_step?.at(-1) ?? frames.step[lowest];
+  const best = lastAtMost(frames.step, step);
+  const isRestored = frames.best_step && ["patience", "steps", "epochs"].includes(stopReason ?? "");
+  const [x, y] = [
+    clock === "step" ? step : frames[clock][best],
+    frames[`validation_${metric}`].at(isRestored ? -1 : best),
+  ];
+  const text = `Lowest held-out error, at update ${whole(step)}`;
   return [dots([x], [y], palette.card, { size: 11, rim: palette.ink, text }), label(x, y, "best")];
 }
 
@@ -113,11 +119,11 @@ function scene(runs, run, clock, metric, baselines, ..._looks) {
 }
 
 /** @param {About} about @param {Record<string, number>} metrics @param {string} metric */
-function facts({ entropy }, metrics, metric) {
+function facts({ entropy, settings }, metrics, metric) {
   const show = metric === "accuracy" ? percent : number;
   const [training, heldOut] = [metrics[`train_${metric}`], metrics[`validation_${metric}`]];
   const parts =
-    entropy !== null && metric === "loss"
+    entropy !== null && metric === "loss" && !settings.data?.id
       ? ` = entropy ${number(entropy)} + KL ${number(Math.max(0, training - entropy))}`
       : "";
   return heldOut === undefined || parts

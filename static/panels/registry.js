@@ -72,7 +72,7 @@ const DEFAULT_PANELS = {
   neuron: ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"],
   function: ["terrain", "curve", "formula", "results", "error", "hills", "forces", "modes"],
   layer: ["network", "backprop", "decision", "fit", "landscape", "error"],
-  upload: ["error", "score", "mistakes", "decision", "fit", "data", "coefficients", "worst", "predict"],
+  upload: ["error", "score", "predict", "decision", "fit", "data", "coefficients", "mistakes", "worst"],
   network: ["network", "backprop", "decision", "fit", "landscape", "error"],
 };
 

@@ -30,7 +30,11 @@ export async function useUpload(data, dataset) {
       optimizer: { name: optimizer.name },
       stop,
     };
-    update({ specs: [{ title: "Network", data, ...chosen }], view: freshView(), playing: false });
+    update({
+      specs: [{ title: `Network, ${model.hidden} hidden`, data, ...chosen }],
+      view: freshView(),
+      playing: false,
+    });
   } catch (error) {
     notify("refused", /** @type {Error} */ (error).message);
   }

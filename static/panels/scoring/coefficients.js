@@ -37,7 +37,9 @@ export const coefficients = {
   needs: () => ({ show: ["coefficients"] }),
   mount(frame) {
     const table = h("table", { class: "numbers" });
-    frame.body.append(h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Coefficients" }, table));
+    frame.body.append(
+      h("div", { class: "sheet filling", tabindex: 0, role: "group", "aria-label": "Coefficients" }, table),
+    );
     const show = remembered((/** @type {Json} */ found, /** @type {About} */ about) => {
       setRows(table, rows(found, about));
       frame.say(sentence(about));

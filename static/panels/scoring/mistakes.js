@@ -97,17 +97,16 @@ function worstTable({ row, features, target, predictions, probabilities }, { nam
 export const worst = {
   id: "worst",
   title: "Worst rows",
-  place: "row",
   applies,
   needs,
   mount(frame) {
     const table = h("table", { class: "numbers" });
     frame.body.append(
-      h("div", { class: "sheet short", tabindex: 0, role: "group", "aria-label": "Worst rows" }, table),
+      h("div", { class: "sheet filling", tabindex: 0, role: "group", "aria-label": "Worst rows" }, table),
     );
     const show = remembered((/** @type {Json} */ found, /** @type {ShownData} */ data) => {
       setRows(table, worstTable(found.worst, data));
-      frame.say(`The worst of ${which(found)}. Look for wrong labels, and for what the features leave out.`);
+      frame.say(`Of ${which(found)}. Are their labels right?`);
     });
     return { update: ({ moment }, { about }) => void (moment?.mistakes && show(moment.mistakes, about.data)) };
   },

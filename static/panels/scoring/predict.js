@@ -51,7 +51,7 @@ function ask(run, step, rows, accept) {
 export const predict = {
   id: "predict",
   title: "Predict",
-  place: "row",
+  place: "under",
   applies: (about) => about.kind === "network",
   mount(frame) {
     const typed = h("textarea", { "aria-label": "Rows to predict", spellcheck: "false", wrap: "off" });
