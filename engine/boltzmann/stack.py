@@ -65,7 +65,9 @@ class Stack(BoltzmannLearner):
         self.each = spec.pretraining.steps or 0
         self.tuning_from = self.each * len(self.hidden)
         self._plan_end(-(-self.network.rows // (spec.batch_size or 1)), self.tuning_from)
-        self.landmarks = sorted({min(self.each * k, self.last_step) for k in range(len(sizes))})
+        stages = self.each * np.arange(len(sizes))
+        early = self.tuning_from + 2 ** np.arange(2, 10)  # Most of what fine-tuning does, it does at once.
+        self.landmarks = np.union1d(stages, early).clip(max=self.last_step).tolist()
         self.cuts = np.cumsum([self.size, *sizes[:-1], *(trainer.chain_size for trainer in self.trainers)])
         self.watched = spaced(self.patterns, WATCHED_ROWS)
         self._data: tuple[bytes, Floats] = (b"", self.patterns)

@@ -95,7 +95,7 @@ export const distribution = {
           10_000,
         );
         frame.say(
-          "Coloured: exact. Grey: the time that one chain spends in each state. Lines: the data. A cold chain gets stuck.",
+          "Coloured: exact. Grey: where one chain spends its time. Lines: the data. A cold chain sticks.",
         );
         const found = moment?.distribution;
         if (found?.exact.length !== about.boltzmann.shares.length) return;

@@ -23,10 +23,10 @@ function tilesOf({ shape: [count, units], scale, levels }) {
 function gridScene(picture, shape, aspect, what, look) {
   const tiles = tilesOf(picture);
   const tiling = new Tiling(tiles.length, shape, bestAcross(tiles.length, shape, aspect));
-  const rows = indexes(tiling.down).map((row) => String(row * tiling.across));
+  const rows = indexes(tiling.down).map((row) => `+${row * tiling.across}`);
   const note = (/** @type {number} */ tile, /** @type {number} */ unit) =>
     `${what} ${tile + 1}, visible unit ${unit + 1}`;
-  return tilesScene(tiles, tiling, { name: "", x: what, y: "counted on from", rows, note, ...look });
+  return tilesScene(tiles, tiling, { name: "", x: what, y: "row", rows, note, ...look });
 }
 
 /**
@@ -71,7 +71,7 @@ export const filters = imagePanel(
       frame.say(
         layer
           ? "Each unit’s weights, multiplied down to the pixels."
-          : "Each tile is one hidden unit’s weights: the feature that it looks for.",
+          : "Each tile is what one hidden unit looks for.",
       );
       frame.report(
         `${shape[0] < hidden[layer] ? `the first ${shape[0]} of ` : ""}${whole(hidden[layer])} units · largest weight ${number(scale)}`,
@@ -124,7 +124,7 @@ export const samples = imagePanel(
       frame.say(
         isRandomStart(about)
           ? "A random start never learned to generate."
-          : "What it dreams. They should come to look like the data.",
+          : "Its dreams should come to look like the data.",
       );
       frame.report(`after sweep ${whole(moment.samples.sweeps)} from noise`);
     };

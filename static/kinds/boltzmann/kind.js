@@ -7,14 +7,14 @@ import { machine, phases } from "./links.js";
 import { presets } from "./presets.js";
 import { likelihood, race } from "./progress.js";
 
-const PANELS = [distribution, race, filters, likelihood, machine, phases, reconstructions, samples, states];
+const OPENING = [distribution, race, filters, machine, phases, reconstructions, samples, likelihood];
 
 /** @type {Kind} */
 export const boltzmann = {
   presets,
-  panels: PANELS,
+  panels: [...OPENING, states],
   borrows: ["error", "differences"],
-  opening: PANELS.map(({ id }) => id),
+  opening: OPENING.map(({ id }) => id),
   controls: dataControls,
   training: trainingControls,
   ofOneRun: /^(?!data\b|machine$|stop\b|fine_tuning\.labels$)/,
