@@ -83,7 +83,12 @@ def _lines(text: str) -> list[str]:
     """Not `splitlines`, which also breaks at characters that are words in published vectors."""
     text = text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     at_most(text.count("\n"), MAX_LINES, "file", "the number of lines")
-    return unicodedata.normalize("NFC", text.rstrip("\x1a")).split("\n")
+    return text.rstrip("\x1a").split("\n")
+
+
+def _composed(word: str) -> str:
+    """With each accented letter as one character. That takes quadratic time, so it is for short words only."""
+    return unicodedata.normalize("NFC", word) if len(word) <= 64 else word
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -188,7 +193,7 @@ def corpus_of(sentences: list[Sentence]) -> Corpus:
             prefix, name = parsed[tag]
             opens = name != OUTSIDE and (prefix in "BSU" or name != unfinished)
             unfinished = name if prefix in "BI" else None
-            rows.append((words.setdefault(word, len(words)), class_index[name], opens, number))
+            rows.append((words.setdefault(_composed(word), len(words)), class_index[name], opens, number))
     tokens, tags, openings, numbers = np.array(rows, dtype=np.int64).T.copy()
     return Corpus(list(words), classes, tokens, tags, openings.astype(bool), numbers)
 
@@ -227,7 +232,7 @@ def _vector(number: int, columns: list[str], dimensions: int) -> tuple[str, Floa
     try:
         values = np.array(numerals, dtype=np.float64)
         if np.abs(values).max() <= MAX_COMPONENT:
-            return " ".join(word), values
+            return _composed(" ".join(word)), values
     except ValueError:
         pass
     odd = next(numeral for numeral in numerals if not _is_component(numeral))
