@@ -27,7 +27,7 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     require(spec.data.task in (None, task), "data.task", f"this data set is for {task}")
     loss = spec.loss or ("cross_entropy" if classes and spec.model.output not in ("linear", "tanh") else "squared")
     output = "linear" if loss == "hinge" or not classes else "sigmoid" if classes == 2 else "softmax"
-    in_batches = spec.model.hidden and spec.optimizer.name not in ON_FULL_BATCHES
+    in_batches = (spec.model.hidden or spec.model.convolution) and spec.optimizer.name not in ON_FULL_BATCHES
     spec = filled(spec, loss=loss, batch_size=NETWORK_BATCH if in_batches else "full")
     if isinstance(spec.data, UploadData) and spec.model.hidden and spec.stop.steps is spec.stop.epochs is None:
         spec = spec.model_copy(update={"stop": filled(spec.stop, **_until_no_better(spec, table))})
@@ -61,7 +61,7 @@ def _check_together(spec: NetworkSpec, classes: int) -> None:
     require(classes or loss == "squared", "loss", f"{loss} is for classification; regression takes 'squared'")
     require(model.output in OUTPUTS_FOR[loss], "model.output", f"{loss} needs {' or '.join(OUTPUTS_FOR[loss])}")
     require(classes or model.output != "softmax", "model.output", "regression takes linear, sigmoid or tanh")
-    layers = len(model.hidden)
+    layers = len(model.hidden) + bool(model.convolution)
     one_each = isinstance(model.activation, str) or len(model.activation) == layers
     require(one_each, "model.activation", f"expected one name, or a list of {layers}: one for each hidden layer")
     require(loss == "cross_entropy" or not spec.label_smoothing, "label_smoothing", "it needs the loss cross_entropy")

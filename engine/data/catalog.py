@@ -68,6 +68,7 @@ DATA_SETS = {
     "wave": _toy("Wave", generated.wave, points=80, noise=0.1),
     "step": _toy("Step", generated.step, points=80, noise=0.1),
     "vee": _toy("Vee", generated.vee, points=80, noise=0.1),
+    "shifted": _toy("Shifted patterns", generated.shifted, points=120, noise=0.15),
     "iris": _real("iris", "Iris", "150 flowers: Edgar Anderson and Ronald Fisher, 1936.", str),
     "penguins": _real("penguins", "Penguins", "342 penguins: Kristen Gorman and Palmer Station LTER.", str),
     "digits": _real("digits", "8×8 digits", "1,797 digits: Ethem Alpaydin and Cenk Kaynak, 1998.", int, (8, 8)),

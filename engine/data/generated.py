@@ -11,6 +11,7 @@ from engine.randomness import Stream, generator
 PRICES = np.array([150.0, 50.0, 100.0])
 MENU = ["fish", "chips", "ketchup", "price"]
 REACH = 5.0  # points in the plane lie within about this distance of the origin
+RING, PATTERNS = 16, np.array([[1.0, 1, 1, 0, 1, 0], [1, 0, 1, 1, 0, 1]])
 
 
 def _uniform(seed: int, *shape: int) -> Floats:
@@ -84,6 +85,13 @@ def spiral(seed: int, points: int, noise: float, arms: int) -> Table:
     """The arms lie equally far apart whatever their number, so more arms make fewer turns."""
     labels, along = np.arange(points) % float(arms), 0.06 + 0.94 * _uniform(seed, points)
     return _two_dimensional(_polar(REACH * along, 2 * np.pi * (3.5 * along + labels) / arms), labels, seed, noise, arms)
+
+
+def shifted(seed: int, points: int, noise: float) -> Table:
+    """One of two patterns, anywhere on a ring of pixels. Both light four, so no weighted sum tells them apart."""
+    labels, shifts = np.arange(points) % 2, np.floor(RING * _uniform(seed, points, 1)).astype(int)
+    x = np.pad(PATTERNS, [(0, 0), (0, RING - PATTERNS.shape[1])])[labels[:, None], (np.arange(RING) - shifts) % RING]
+    return labelled(x + noise * _noise(seed, points, RING), labels.tolist(), classes=range(2))
 
 
 def _regression(inputs: int, function: Callable[..., Floats]) -> Callable[[int, int, float], Table]:

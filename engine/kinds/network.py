@@ -3,6 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.averaging.ensemble import EnsembleDescent
+from engine.averaging.posterior import PosteriorDescent
 from engine.data.prepared import PreparedData
 from engine.data.sources import draw_rows
 from engine.defaults import with_model_defaults
@@ -10,38 +12,47 @@ from engine.errors import at_most, require
 from engine.experiment import Experiment
 from engine.kinds import Kind
 from engine.learners.on_network import NetworkDescent
-from engine.learners.settling import settle
+from engine.learners.settling import check_work, settle
 from engine.limits import MAX_PASS
 from engine.network.dense import Dense
 from engine.network.starts import draw_weights
+from engine.recording import record
+from engine.remedies import with_averaging_defaults, with_convolution_defaults
+from engine.spec.fields import filled
 from engine.spec.network import NetworkSpec
-from engine.supplies import Supplies
-from engine.views import backprop, pictures, scoring, updates
+from engine.supplies import NO_SUPPLIES, Supplies
+from engine.views import backprop, pictures, remedies, scoring, updates
 from engine.views.network import network_overview
 
 
 def _prepare(spec: NetworkSpec, supplies: Supplies) -> Experiment:
-    """The length and the rate are settled without early stopping, so they are those of the same run without it."""
-    patience = spec.stop.patience
-    plain = settle(_with_patience(spec, None), lambda spec: _draw(spec, supplies))
-    if not patience:
-        return plain
+    """The length and the rate are settled for one network that trains to the end, as without the remedies."""
+    alone = filled(spec, batch_size="full").alone if spec.posterior else spec.alone
+    drawn = settle(alone, lambda spec: _draw(spec, supplies))
+    if not (spec.stop.patience or spec.ensemble or spec.posterior):
+        return drawn
+    plain = drawn.learner
+    assert isinstance(plain, NetworkDescent)
     assert isinstance(plain.spec, NetworkSpec)
-    assert isinstance(plain.learner, NetworkDescent)
-    learner = plain.learner.with_spec(_with_patience(plain.spec, patience))
-    return Experiment(learner.spec, plain.table, plain.parts, plain.start).with_learner(learner)
+    stop = plain.spec.stop.model_copy(update={"patience": spec.stop.patience})
+    spec = plain.spec.model_copy(update={"stop": stop, "ensemble": spec.ensemble, "posterior": spec.posterior})
+    spec = with_averaging_defaults(spec, plain)
+    check_work(learner := _descent(spec, plain.data, plain.model, drawn.start))
+    return Experiment(spec, drawn.table, drawn.parts, drawn.start).with_learner(learner)
 
 
-def _with_patience(spec: NetworkSpec, patience: int | None) -> NetworkSpec:
-    return spec.model_copy(update={"stop": spec.stop.model_copy(update={"patience": patience})})
+def _descent(spec: NetworkSpec, data: PreparedData, model: Dense, start: Floats) -> NetworkDescent:
+    learner = EnsembleDescent if spec.ensemble else PosteriorDescent if spec.posterior else NetworkDescent
+    return learner(spec, data, model, start)
 
 
 def _draw(spec: NetworkSpec, supplies: Supplies) -> tuple[Experiment, NetworkDescent]:
     resolved, table, parts = draw_rows(spec.data, spec.seed, supplies)
     spec = with_model_defaults(spec.model_copy(update={"data": resolved}), table)
     data = PreparedData(spec, table, parts)
+    spec = with_convolution_defaults(spec, data.training.inputs.shape[1])
     model = _model(spec, data)
-    at_most(model.size * len(parts), MAX_PASS, "model.hidden", "weights × rows")
+    at_most(model.work * len(parts), MAX_PASS, "model.hidden", "weights × rows")
     start = _starting_weights(spec, model)
     return Experiment(spec, table, parts, start), NetworkDescent(spec, data, model, start)
 
@@ -63,7 +74,14 @@ def _learner(experiment: Experiment) -> NetworkDescent:
     assert isinstance(spec, NetworkSpec)
     assert experiment.table
     data = PreparedData(spec, experiment.table, experiment.parts)
-    return NetworkDescent(spec, data, _model(spec, data), experiment.start)
+    return _descent(spec, data, _model(spec, data), experiment.start)
+
+
+def _warm_up() -> None:
+    """The kernels that only remedies use."""
+    for remedy in ({"model": {"convolution": {"size": 1}, "dropout": 0.5}}, {"posterior": {"samples": 1}}):
+        spec = NetworkSpec.model_validate({**remedy, "optimizer": {"learning_rate": 0.01}, "stop": {"steps": 2}})
+        record(_prepare(spec, NO_SUPPLIES), 1e9).network.masks_at(0, 1)
 
 
 KIND = Kind(
@@ -78,7 +96,9 @@ KIND = Kind(
         "diagram": pictures.diagram,
         "hidden": pictures.hidden,
         "backprop": backprop.one_example,
+        **remedies.PARTS,
         **scoring.PARTS,
     },
     views=scoring.VIEWS,
+    warm_up=_warm_up,
 )

@@ -33,6 +33,7 @@ class Descent(ABC):
         self.optimizer, self.method = OPTIMIZERS[spec.optimizer.name], Method[spec.optimizer.name]
         # The part of the vector that the optimizer works on. A remedy may keep more behind it.
         self.core = self.size * (1 + len(self.optimizer.memory)) + (self.method >= Method.bold_driver)
+        self.observed = self.size  # how much of the vector the metrics depend on
         small = self.method != Method.newton or self.size <= MAX_NEWTON_WEIGHTS
         require(small, "optimizer.name", f"newton takes at most {MAX_NEWTON_WEIGHTS} weights, not {self.size:,}")
         self.phases = plan_phases(spec, rows, self.size)
@@ -112,6 +113,10 @@ class Descent(ABC):
         arrange_rows(order, phase.rule, epoch)
         return order[position : position + phase.rule.batch]
 
+    def batch_gradient(self, step: int, weights: Floats) -> Floats:
+        """The gradient that the update after this step follows."""
+        return self.objective_at(step).gradient(weights, self.batch_at(step))
+
     def stable_rate(self, step: int) -> float | None:
         """The limit of the method in use at this step, where theory gives one."""
         rule = self.phase_at(step).rule
@@ -166,7 +171,7 @@ class Descent(ABC):
         for phase, within in self._by_phase(steps):
             seen[within] = phase.seen_after(steps[within])
         passes = path[:, self.core - 1].astype(np.int64) if self.method >= Method.bold_driver else seen
-        measured = self._measure(steps, np.ascontiguousarray(path[:, : self.size]))
+        measured = self._measure(steps, np.ascontiguousarray(path[:, : self.observed]))
         return {**measured, "examples": seen, "epoch": seen / self.rows, "passes": passes}
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Arrays, Floats, Integers
+from engine.compiled.lanes import padded
 from engine.data.prepared import PreparedData
 from engine.errors import require
 from engine.function.tape import new_tape
@@ -15,6 +16,7 @@ from engine.learners.learner import Journey, Position
 from engine.learners.phases import Phase
 from engine.network.dense import Dense
 from engine.network.objective import NetworkObjective
+from engine.network.passes import Examples
 from engine.optimizers.catalog import Method
 from engine.optimizers.problem import Problem
 from engine.spec.network import NetworkSpec
@@ -26,7 +28,7 @@ NO_TAPE = new_tape([], [])
 class NetworkDescent(CompiledDescent):
     def __init__(self, spec: DescentSpec, data: PreparedData, model: Dense, start: Floats) -> None:
         assert isinstance(spec, NetworkSpec)
-        self.data, self.model, self.patience = data, model, spec.stop.patience
+        self.data, self.model, self.patience, self.dropout = data, model, spec.stop.patience, spec.model.dropout
         super().__init__(spec, len(data.training_rows), start)
         self.objectives = {
             penalty: NetworkObjective(model, data.training, penalty, data.loss_scale, data.input_scaling.offsets)
@@ -40,8 +42,7 @@ class NetworkDescent(CompiledDescent):
             require(
                 len(data.validation_rows), "stop.patience", "it needs validation rows: give them a share of data.split"
             )
-            checking = model.forward_effort(len(data.validation_rows)) + 10 * self.size + 200
-            self.step_effort += checking * self.phases[0].rule.batch / self.rows
+            self.step_effort += self.checking_effort() * self.phases[0].rule.batch / self.rows
 
     def with_spec(self, spec: DescentSpec) -> Self:
         other = type(self)(spec, self.data, self.model, self.first_weights)
@@ -56,15 +57,45 @@ class NetworkDescent(CompiledDescent):
         return quadratic.stable_rate(self.phase_at(step).rule.batch) if quadratic else None
 
     def gradient_effort(self, batch: int) -> float:
-        return self.model.update_effort(batch)
+        masking = 1.5 * padded(batch) * self.model.units if self.dropout else 0
+        return self.model.update_effort(batch) + masking
+
+    @property
+    def work_per_example(self) -> float:
+        return self.model.work
+
+    def dropout_at(self, step: int) -> Floats | None:
+        """What decides the masks of the update after this step."""
+        return np.array([self.dropout, self.spec.seed, step], dtype=np.float64) if self.dropout else None
+
+    def masks_at(self, step: int, most: int) -> list[Floats]:
+        """Those of the update after this step, for its first few examples. There are none without dropout."""
+        dropout = self.dropout_at(step)
+        return [] if dropout is None else self.model.masks(self.batch_at(step)[:most], dropout)
+
+    def batch_gradient(self, step: int, weights: Floats) -> Floats:
+        return self.objective_at(step).gradient(weights, self.batch_at(step), self.dropout_at(step))
 
     @property
     def weight_places(self) -> Integers:
         """Where in the vector the weights lie on which predictions depend."""
         return np.arange(self.size)
 
+    def checking_effort(self) -> float:
+        """Of one check for early stopping."""
+        return self.model.forward_effort(len(self.data.validation_rows)) + 10 * self.size + 200
+
+    def outputs(self, vector: Floats, inputs: Floats) -> Floats:
+        """The output layer's activities or, for classes, its sums, with a column for each row of `inputs`."""
+        sums, activities = self.model.activities(inputs, vector[: self.size], self.model.output_rows)
+        return sums if self.data.table.classes else activities
+
+    def score(self, examples: Examples, path: Floats) -> tuple[Floats, Floats]:
+        """The mean loss and the accuracy for each vector."""
+        return self.model.measure(examples, np.ascontiguousarray(path[:, : self.size]))
+
     def validation_losses(self, path: Floats) -> Floats:
-        return self.model.measure(self.data.validation, np.ascontiguousarray(path[:, : self.size]))[0]
+        return self.score(self.data.validation, path)[0]
 
     def start(self) -> Position:
         position = self._start()
@@ -86,19 +117,24 @@ class NetworkDescent(CompiledDescent):
 
     def _problem(self, phase: Phase) -> Problem:
         at_once = 1 if self.method == Method.perturb_activity else phase.rule.batch
-        sheet, scratch = self.model.worksheet(at_once), (np.zeros((2, self.size)), np.zeros((2, 2)))
+        sheet, scratch = self.model.worksheet(at_once, self.dropout_at(0)), (np.zeros((2, self.size)), np.zeros((2, 2)))
         return Problem(self.model.network, self.data.training, phase.rule.penalty, sheet, NO_TAPE, *scratch)
 
-    def _measure(self, steps: Integers, weights: Floats) -> Arrays:
+    @property
+    def measured_parts(self) -> list[tuple[str, Examples]]:
+        parts = {"train": self.data.training, "validation": self.data.validation}
+        return [(name, examples) for name, examples in parts.items() if len(examples.inputs)]
+
+    def _measure(self, steps: Integers, path: Floats) -> Arrays:
         metrics: Arrays = {}
-        for part, examples in (("train", self.data.training), ("validation", self.data.validation)):
-            if len(examples.inputs):
-                loss, accuracy = self.model.measure(examples, weights)
-                metrics[f"{part}_loss"] = self.data.loss_scale * loss
-                if self.data.table.classes:
-                    metrics[f"{part}_accuracy"] = accuracy
+        for part, examples in self.measured_parts:
+            loss, accuracy = self.score(examples, path)
+            metrics[f"{part}_loss"] = self.data.loss_scale * loss
+            if self.data.table.classes:
+                metrics[f"{part}_accuracy"] = accuracy
         penalty = np.zeros(len(steps))
         for phase, within in self._by_phase(steps):
             if any(phase.rule.penalty):
-                penalty[within] = self.data.loss_scale * self.objectives[phase.rule.penalty].penalties(weights[within])
+                weights = path[within, : self.size]
+                penalty[within] = self.data.loss_scale * self.objectives[phase.rule.penalty].penalties(weights)
         return {**metrics, "penalty": penalty}

@@ -2,6 +2,9 @@
 
 The weights run layer by layer: the matrix W[unit][input] row by row, then the biases. That is PyTorch's order.
 A worksheet has a row for each input and unit of the network, and a column for each example in hand.
+
+A convolution's `units` are its filters. Each of its inputs and units has a row for every one of its `positions`, and
+if it is `pooled`, a row for each filter's mean follows.
 """
 
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from engine.compiled.jit import anywhere
 from engine.compiled.lanes import aligned_zeros, as_matrix, padded
 from engine.network.activations import Activation
 
-LAYER_FIELDS = ("inputs", "units", "biases", "activation", "first_weight", "first_row")
+LAYER_FIELDS = ("inputs", "units", "biases", "activation", "first_weight", "first_row", "positions", "pooled", "hidden")
 Layer = Any  # a NumPy record of LAYER_FIELDS
 Layers = Any  # a record array of those
 LAYER_RECORD = np.dtype([(name, np.int64) for name in LAYER_FIELDS])
@@ -28,24 +31,36 @@ class Worksheet(NamedTuple):
     targets: Floats  # t, a row per output
     shares: Floats  # one row: each example's weight in the batch mean, zero in unused columns
     rows: Integers  # which example each column holds
+    # Both or neither are None. For None, Numba compiles kernels that leave these remedies out altogether.
+    sources: Integers | None = None  # under a convolution, which input each of the first rows holds; else empty
+    dropout: Floats | None = None  # the share of hidden units to switch off, the seed and the step
 
 
-def stack_layers(sizes: Sequence[int], activations: Sequence[str], bias: bool) -> Layers:
-    """Layers from the number of inputs and of units in each, with an activation for each layer."""
-    records, first_weight, first_row = [], 0, sizes[0]
-    for inputs, units, activation in zip(sizes[:-1], sizes[1:], activations, strict=True):
-        biases = units if bias else 0
-        records.append((inputs, units, biases, Activation[activation], first_weight, first_row))
+def stack_layers(
+    sizes: Sequence[int], activations: Sequence[str], bias: bool, positions: int = 1, pooled: bool = False
+) -> Layers:
+    """Layers from the number of inputs and of units in each. The first may be applied at several positions."""
+    records, first_weight, inputs, first_row = [], 0, sizes[0], sizes[0] * positions
+    for depth, (units, activation) in enumerate(zip(sizes[1:], activations, strict=True)):
+        biases, hidden = units if bias else 0, depth + 1 < len(activations)
+        records.append(
+            (inputs, units, biases, Activation[activation], first_weight, first_row, positions, pooled, hidden)
+        )
         first_weight += units * inputs + biases
-        first_row += units
+        first_row += units * (positions + pooled)
+        inputs, positions, pooled = units if pooled else units * positions, 1, False
     return np.array(records, dtype=LAYER_RECORD).view(np.recarray)
 
 
 def new_worksheet(rows: int, outputs: int, examples: int) -> Worksheet:
     columns = padded(examples)
     sums, activities, slopes, deltas = aligned_zeros(4 * rows, columns).reshape(4, rows, columns)
-    targets, shares = aligned_zeros(outputs, columns), aligned_zeros(1, columns)
-    return Worksheet(sums, activities, slopes, deltas, targets, shares, np.zeros(columns, dtype=np.int64))
+    targets, shares, held = (
+        aligned_zeros(outputs, columns),
+        aligned_zeros(1, columns),
+        np.zeros(columns, dtype=np.int64),
+    )
+    return Worksheet(sums, activities, slopes, deltas, targets, shares, held)
 
 
 @anywhere
@@ -59,7 +74,21 @@ def parameters(layer: Layer, weights: Floats) -> tuple[Floats, Floats]:
 @anywhere
 def rows_of(layer: Layer) -> tuple[slice, slice]:
     """The worksheet's rows for the layer's inputs, and for its own units."""
-    return slice(layer.first_row - layer.inputs, layer.first_row), slice(layer.first_row, layer.first_row + layer.units)
+    first, positions = layer.first_row, layer.positions
+    return slice(first - layer.inputs * positions, first), slice(first, first + layer.units * positions)
+
+
+@anywhere
+def pooled_rows(layer: Layer) -> slice:
+    first = layer.first_row + layer.units * layer.positions
+    return slice(first, first + layer.units)
+
+
+@anywhere
+def side_by_side(layer: Layer, below: Floats, own: Floats) -> tuple[Floats, Floats]:
+    """Rows of the layer's inputs and of its units, with a convolution's positions as further columns."""
+    columns = layer.positions * own.shape[1]
+    return as_matrix(below, layer.inputs, columns), as_matrix(own, layer.units, columns)
 
 
 def weight_count(layers: Layers) -> int:

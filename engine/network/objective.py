@@ -44,9 +44,9 @@ class NetworkObjective:
     def values(self, points: Floats) -> Floats:
         return self.model.measure(self.examples, points)[0] + self.penalties(points)
 
-    def gradient(self, weights: Floats, rows: Integers | None = None) -> Floats:
+    def gradient(self, weights: Floats, rows: Integers | None = None, dropout: Floats | None = None) -> Floats:
         """Of the loss and the smooth part of the penalty."""
-        gradient = self.model.gradient(self.examples, weights, rows)
+        gradient = self.model.gradient(self.examples, weights, rows, dropout)
         return (
             gradient + penalties.slope(self.penalty, weights * self.model.penalised) if any(self.penalty) else gradient
         )
@@ -62,7 +62,7 @@ class NetworkObjective:
 
     @property
     def curvature_rows(self) -> int:
-        return min(len(self.examples.inputs), MAX_TRACED // (self.model.inputs + self.model.units))
+        return min(len(self.examples.inputs), MAX_TRACED // self.model.height)
 
     def hessian_product(self, weights: Floats) -> Callable[[Floats], Floats]:
         rows = np.linspace(0, len(self.examples.inputs) - 1, self.curvature_rows).round().astype(int)

@@ -14,7 +14,9 @@ from engine.compiled.lanes import LANES, gather, load, spread, store, total
 from engine.compiled.products import correlate, multiply, sum_rows
 from engine.network import losses
 from engine.network.activations import activate_all
-from engine.network.layout import Layers, Worksheet, parameters, rows_of
+from engine.network.convolution import cut_patches, pool, unpool
+from engine.network.dropout import drop
+from engine.network.layout import Layers, Worksheet, parameters, rows_of, side_by_side
 from engine.network.losses import Loss
 
 
@@ -42,6 +44,7 @@ def present(examples: Examples, rows: Integers, share: float, sheet: Worksheet) 
             store(sheet.activities, i, first, gather(examples.inputs, sheet.rows, first, i))
         for k in range(examples.targets.shape[1]):
             store(sheet.targets, k, first, gather(examples.targets, sheet.rows, first, k))
+    cut_patches(sheet.sources, examples.inputs, sheet.rows, sheet.activities)
 
 
 @inner
@@ -50,8 +53,11 @@ def forward(layers: Layers, weights: Floats, sheet: Worksheet, with_slopes: bool
         W, b = parameters(layer, weights)
         below, own = rows_of(layer)
         Z, Y, S = sheet.sums[own], sheet.activities[own], sheet.slopes[own]
-        multiply(W, sheet.activities[below], b, Z)
+        X, product = side_by_side(layer, sheet.activities[below], Z)
+        multiply(W, X, b, product)
         activate_all(layer.activation, Z, Y, S, with_slopes)
+        drop(sheet.dropout, layer, sheet.rows, Y, S)
+        pool(sheet.sources, layer, sheet.activities, sheet.slopes)
 
 
 @inner
@@ -86,9 +92,10 @@ def backward(layers: Layers, weights: Floats, sheet: Worksheet, count: int, grad
     for depth in range(len(layers) - 1, -1, -1):
         layer = layers[depth]
         below, own = rows_of(layer)
-        D = deltas[own]
+        unpool(sheet.sources, layer, slopes, deltas)
+        X, D = side_by_side(layer, activities[below], deltas[own])
         W_gradient, b_gradient = parameters(layer, gradient)
-        correlate(D, activities[below], W_gradient, count)
+        correlate(D, X, W_gradient, count * layer.positions)
         sum_rows(D, b_gradient)
         if depth > 0:
             W, b = parameters(layer, weights)

@@ -6,6 +6,7 @@ from engine.arrays import Floats, Integers
 from engine.compiled.jit import pasted, separate
 from engine.compiled.references import by_reference
 from engine.network import penalties
+from engine.network.dropout import renew_masks
 from engine.network.penalties import Penalty
 from engine.optimizers import searches
 from engine.optimizers.catalog import Method, Tuning
@@ -34,6 +35,7 @@ class Rule(NamedTuple):
 @pasted
 def update(problem: Problem, rule: Rule, step: int, batch: Integers, w: Floats, memory: Floats, room: Floats) -> None:
     g, share = problem.gradients[0], share_of_rate(rule.timetable, step)
+    renew_masks(problem.sheet.dropout, step)
     if rule.method >= Method.perturb_weight:
         estimate_gradient(by_reference(problem), by_reference(rule), step, batch, w)
     else:

@@ -7,6 +7,7 @@ from pydantic import Field
 from engine.limits import MAX_LAYERS, MAX_UNITS, MAX_WEIGHTS
 from engine.network.activations import Activation
 from engine.spec.fields import Number, Part, one_error, slider
+from engine.spec.remedies import Convolution
 
 if TYPE_CHECKING:
     ActivationName = str
@@ -26,6 +27,15 @@ class Model(Part):
     ] = "tanh"
     output: Output | None = Field(None, description="By default the one that suits the task and the loss.")
     bias: bool = Field(True, description="Whether the units have biases.")
+    convolution: Convolution | None = Field(None, description="It comes first, and counts as a hidden layer.")
+    dropout: float = Field(
+        0,
+        ge=0,
+        le=0.99,
+        title="Share dropped",
+        description="The chance that a hidden unit is switched off, for each example in each update.",
+        json_schema_extra=slider(0.05, 0.9, 0.05),
+    )
     init: Literal["xavier", "he", "gaussian", "zeros"] = Field(
         "xavier", description="How starting weights are drawn. Biases start at zero."
     )

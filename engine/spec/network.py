@@ -9,6 +9,7 @@ from engine.spec.data import BuiltinData, Data
 from engine.spec.fields import Part, Seed, Title, slider
 from engine.spec.model import Model
 from engine.spec.optimizer import Optimizer
+from engine.spec.remedies import Ensemble, Posterior
 from engine.spec.training import BatchSize, Edit, PatientStop, Penalties
 
 LossName = Literal["squared", "cross_entropy", "hinge"]
@@ -47,4 +48,17 @@ class NetworkSpec(Part):
     )
     shuffle: bool = Field(True, description="Whether each epoch takes the rows in a new order.")
     stop: PatientStop = PatientStop()
+    ensemble: Ensemble | None = None
+    posterior: Posterior | None = None
     edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+
+    @property
+    def has_remedy(self) -> bool:
+        """Whether it is more than descent on dense layers, with or without a penalty."""
+        return any([self.model.dropout, self.model.convolution, self.stop.patience, self.ensemble, self.posterior])
+
+    @property
+    def alone(self) -> "NetworkSpec":
+        """One network that trains to the end: no averaging, and no early stopping."""
+        stop = self.stop.model_copy(update={"patience": None})
+        return self.model_copy(update={"stop": stop, "ensemble": None, "posterior": None})

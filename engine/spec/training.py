@@ -52,3 +52,8 @@ class Edit(Part):
         Annotated[str, Field(max_length=100)],
         Annotated[Number | Numbers | Literal["full"], one_error("a number, a list of weights, or 'full'")],
     ] = Field(min_length=1, max_length=10_000, description="New values, by dotted field name.")
+
+    @property
+    def without_weights(self) -> "Edit":
+        kept = {name: value for name, value in self.set.items() if not name.startswith("model.weights")}
+        return self.model_copy(update={"set": kept})

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from engine.network.layout import parameters, rows_of
+from engine.arrays import Floats
+from engine.network.layout import Layer, parameters, rows_of
 from engine.network.passes import Examples
 from engine.recording import OpenStep, Recording
 from engine.views import View
@@ -13,7 +14,10 @@ MOST_CHECKED = 16  # incoming weights whose gradient is also found numerically
 
 
 def one_example(recording: Recording, opened: OpenStep, focus: Focus) -> View:
-    """All units' sums, activities and δ; and for one unit, its connections and their gradients, found both ways."""
+    """All units' sums, activities and δ; and for one unit, its connections and their gradients, found both ways.
+
+    A convolution is shown at the position where the chosen filter is most active. Its gradients sum over all positions.
+    """
     model, data, weights = recording.network.model, recording.network.data, opened.weights
     index, depth = min(focus.example, len(data.training_rows) - 1), min(focus.layer, len(model.layers) - 1)
     layer = model.layers[depth]
@@ -32,7 +36,8 @@ def one_example(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         up, down = model.measure(example, nudged)[0]
         numerical[places == place] = (up - down) / (2 * NUDGE)
 
-    own_rows = [rows_of(each)[1] for each in model.layers]
+    position = int(sheet.activities[rows_of(layer)[1]].reshape(layer.units, -1)[unit].argmax())
+    own_rows = [_at(each, rows_of(each)[1], position) for each in model.layers]
     parts = {"sums": sheet.sums, "activities": sheet.activities, "slopes": sheet.slopes, "deltas": sheet.deltas}
     return {
         "example": index,
@@ -44,8 +49,20 @@ def one_example(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         "layer": depth,
         "unit": unit,
         "places": places,
+        "position": position,
+        "below": sheet.activities[_at(layer, rows_of(layer)[0], position), 0],
         "weights": weights[places],
         "gradient": gradient[places],
         "numerical": numerical,
-        "outgoing": parameters(model.layers[depth + 1], weights)[0][:, unit] if depth + 1 < len(model.layers) else [],
+        "outgoing": _outgoing(layer, model.layers[depth + 1], weights, unit, position) if layer.hidden else [],
     }
+
+
+def _at(layer: Layer, rows: slice, position: int) -> slice:
+    return slice(rows.start + position % layer.positions, rows.stop, layer.positions)
+
+
+def _outgoing(layer: Layer, above: Layer, weights: Floats, unit: int, position: int) -> Floats:
+    """What the unit's activity is multiplied by on its way into each unit above."""
+    W = parameters(above, weights)[0]
+    return W[:, unit] / layer.positions if layer.pooled else W[:, unit * layer.positions + position]

@@ -23,6 +23,7 @@ def network_overview(recording: Recording) -> View:
             "units": layer.units,
             "activation": Activation(layer.activation).name,
             "first_weight": layer.first_weight,
+            "positions": layer.positions,
         }
         for layer in model.layers
     ]

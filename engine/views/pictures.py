@@ -3,16 +3,18 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.averaging.committee import CommitteeDescent
 from engine.data.input_space import evenly, principal_axes
-from engine.network.layout import parameters, rows_of
+from engine.learners.on_network import NetworkDescent
+from engine.network.layout import Layer, parameters, pooled_rows, rows_of
 from engine.recording import OpenStep, Recording
 from engine.views import View
 from engine.views.focus import Focus
-from engine.views.predicting import predict_from
+from engine.views.predicting import predict_each, predict_from
 
 CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 80, 20
 NARROW = 16  # units, up to which a layer is drawn unit by unit
-MATRIX_SIDE = 64
+MATRIX_SIDE, MOST_CURVES = 64, 16
 
 
 def picture(values: Floats, scale: float | None = None) -> View:
@@ -21,7 +23,13 @@ def picture(values: Floats, scale: float | None = None) -> View:
     return {"shape": values.shape, "scale": scale, "levels": levels.tobytes()}
 
 
-def _plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
+def _unit_rows(layer: Layer) -> slice:
+    """A row for each unit. For a filter that is its mean if it is pooled, or else its first position."""
+    own = pooled_rows(layer) if layer.pooled else rows_of(layer)[1]
+    return slice(own.start, own.stop, 1 if layer.pooled else layer.positions)
+
+
+def plane_axes(recording: Recording, focus: Focus) -> tuple[int, ...]:
     inputs = recording.network.data.table.x.shape[1]
     return tuple(range(inputs)) if inputs <= 2 else tuple(focus.axes) if focus.axes and max(focus.axes) < inputs else ()
 
@@ -36,8 +44,8 @@ def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """The prediction for each shown row, and along one input, with the share of each unit of the last hidden layer."""
     model, space = recording.network.model, recording.input_space
     ranges, line = space.grid((min(focus.input, space.x.shape[1] - 1),), CURVE_POINTS)
-    shares = np.zeros((0, CURVE_POINTS))
-    if len(model.layers) > 1 and not space.data.table.classes:
+    shares, is_committee = np.zeros((0, CURVE_POINTS)), isinstance(recording.network, CommitteeDescent)
+    if len(model.layers) > 1 and not space.data.table.classes and not is_committee:
         below = model.activities(line, opened.weights, rows_of(model.layers[-1])[0])[1]
         outgoing = parameters(model.layers[-1], opened.weights)[0][0] * space.data.target_scaling.deviation[0]
         shares = (outgoing[:, None] * below)[: 2 * NARROW]
@@ -46,7 +54,17 @@ def fit(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         "curve": _predict(recording, line, opened).astype(np.float32),
         "shares": shares.astype(np.float32),
         "predictions": _predict(recording, space.encoded, opened),
+        **_members_along(recording.network, opened, line),
     }
+
+
+def _members_along(learner: NetworkDescent, opened: OpenStep, line: Floats) -> View:
+    """Some of a committee's own curves, and the deviation of all of them."""
+    if not isinstance(learner, CommitteeDescent):
+        return {}
+    curves = predict_each(learner, learner.committee(opened.vector), line)[..., -1 if learner.data.table.classes else 0]
+    shown = evenly(np.arange(len(curves)), MOST_CURVES)
+    return {"members": curves[shown].astype(np.float32), "deviation": curves.std(axis=0).astype(np.float32)}
 
 
 def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
@@ -54,7 +72,7 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
 
     Winners come modulo 250, which fits a byte and leaves a cycle of ten colours as it is.
     """
-    model, space, axes = recording.network.model, recording.input_space, _plane_axes(recording, focus)
+    model, space, axes = recording.network.model, recording.input_space, plane_axes(recording, focus)
     if len(axes) == 1:
         return None
     side, table = DECISION_SIDE, space.data.table
@@ -62,7 +80,7 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
     if focus.pictured_unit:
         depth = min(focus.pictured_unit[0], len(model.layers) - 1)
         unit = min(focus.pictured_unit[1], model.layers[depth].units - 1)
-        row = model.layers[depth].first_row + unit
+        row = _unit_rows(model.layers[depth]).start + unit * _unit_rows(model.layers[depth]).step
         values = model.activities(grid, opened.weights, slice(row, row + 1))[1].reshape(side, side)
         return {"ranges": ranges, "values": picture(values), "unit": [depth, unit]}
     if len(table.classes or ()) > 2:
@@ -81,11 +99,9 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
 
 def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     """Each layer's weights, and a small picture of what each input and unit of a narrow layer computes."""
-    model, axes = recording.network.model, _plane_axes(recording, focus)
+    model, axes = recording.network.model, plane_axes(recording, focus)
     _, grid = recording.input_space.grid(axes, UNIT_SIDE)
-    activities = model.activities(grid, opened.weights, slice(None))[1].reshape(
-        model.inputs + model.units, -1, UNIT_SIDE
-    )
+    activities = model.activities(grid, opened.weights, slice(None))[1].reshape(model.height, -1, UNIT_SIDE)
     gradient = recording.network.objective_at(opened.step).gradient(opened.weights) if focus.gradients else None
 
     def units(rows: slice) -> View | None:
@@ -105,11 +121,20 @@ def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         {
             "weights": connections(*parameters(layer, opened.weights)),
             "gradients": None if gradient is None else connections(*parameters(layer, gradient)),
-            "units": units(rows_of(layer)[1]),
+            "units": units(_unit_rows(layer)),
         }
         for layer in model.layers
     ]
-    return {"inputs": units(slice(model.inputs)), "layers": layers}
+    first, learner = model.layers[0], recording.network
+    masks = learner.masks_at(opened.step, 1) if opened.step < learner.last_step else []
+    return {
+        "inputs": units(slice(0, first.first_row, first.positions)),
+        "layers": layers,
+        # For the next update's first example. The run's last step shows the network as it is used: whole.
+        "dropped": [
+            np.flatnonzero(mask[:: layer.positions, 0] == 0) for layer, mask in zip(model.layers, masks, strict=False)
+        ],
+    }
 
 
 def hidden(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
@@ -121,7 +146,7 @@ def hidden(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
     if len(model.layers) == 1:
         return None
     depth = min(focus.hidden_layer, len(model.layers) - 2)
-    own = rows_of(model.layers[depth])[1]
+    own = rows_of(model.layers[depth + 1])[0]
 
     def frame() -> tuple[Floats, Floats, Floats]:
         final = np.nan_to_num(model.activities(inputs, recording.path(2, readable=True)[1][-1], own)[1].T)

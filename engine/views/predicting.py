@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.averaging.committee import CommitteeDescent, sums_of_each
 from engine.learners.on_network import NetworkDescent
 from engine.network.activations import Activation
 from engine.recording import Recording
@@ -15,9 +16,18 @@ def predict(recording: Recording, step: int, inputs: Floats) -> Floats:
 
 def predict_from(learner: NetworkDescent, vector: Floats, inputs: Floats) -> Floats:
     """The same from a step's vector, for those who have opened the step already."""
-    model = learner.model
-    sums, outputs = model.activities(np.ascontiguousarray(inputs), vector[: model.size], model.output_rows)
-    return _leanings(learner, sums).T if learner.data.table.classes else learner.data.target_scaling.undo(outputs.T)
+    return _in_own_units(learner, learner.outputs(vector, np.ascontiguousarray(inputs)))
+
+
+def predict_each(learner: CommitteeDescent, members: Floats, inputs: Floats) -> Floats:
+    """What each of these weight vectors predicts by itself: by member, row and output."""
+    sums = sums_of_each(learner.model, members, np.ascontiguousarray(inputs))
+    stacked = sums.transpose(0, 2, 1).reshape(-1, learner.model.outputs).copy()
+    return _in_own_units(learner, learner.outputs_from(stacked)).reshape(len(members), len(inputs), -1)
+
+
+def _in_own_units(learner: NetworkDescent, outputs: Floats) -> Floats:
+    return _leanings(learner, outputs).T if learner.data.table.classes else learner.data.target_scaling.undo(outputs.T)
 
 
 def _leanings(learner: NetworkDescent, sums: Floats) -> Floats:

@@ -29,7 +29,7 @@ def next_update(recording: Recording, opened: OpenStep, _: Focus) -> View | None
         "rate": learner.rate_at(opened.step),
         "batch": len(batch),
         "gradient": objective.gradient(weights),
-        "batch_gradient": objective.gradient(weights, batch),
+        "batch_gradient": learner.batch_gradient(opened.step, weights),
         "memory": {"before": learner.memory_of(opened.vector), "after": learner.memory_of(after)},
         "change": change,
         "cut": {"slope": slope, "curvature": curvature},
@@ -37,7 +37,7 @@ def next_update(recording: Recording, opened: OpenStep, _: Focus) -> View | None
     if not isinstance(learner, NetworkDescent):
         return view
     examples, lit, top = learner.data.training, batch[:MOST_LIT], learner.model.output_rows
-    sheet = learner.model.trace(examples, weights, lit)
+    sheet = learner.model.trace(examples, weights, lit, learner.dropout_at(opened.step))
     return {
         **view,
         "rows": learner.data.training_rows[lit],
@@ -54,7 +54,7 @@ def forces(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     pair = np.minimum(focus.pair, learner.size - 1)
     objective, after = learner.objective_at(step), learner.update_at(step, opened.vector)
     change, memory = after[: learner.size] - weights, learner.memory_of(after)
-    batch_gradient = objective.gradient(weights, learner.batch_at(step))
+    batch_gradient = learner.batch_gradient(step, weights)
     velocity = next((memory[name] for name in ("v", "m") if name in memory), None)
     pull = batch_gradient if velocity is None else velocity
     batch = learner.phase_at(step).rule.batch
