@@ -208,8 +208,11 @@ function parallel(sweep, all, metric) {
     (at - rulers[k].span[0]) / (rulers[k].span[1] - rulers[k].span[0] || 1);
   const end = (/** @type {Setting} */ each) =>
     spreadOf(each, metric) ? height(fields.length, shade.place(spreadOf(each, metric)?.mean)) : 1.06;
+  // Lines through a few listed values would hide each other, so they are spread by their score.
+  const spreadOut = (/** @type {Setting} */ each, /** @type {string} */ field) =>
+    sweep.axes[field].length <= 12 ? 0.06 * (end(each) - 0.5) : 0;
   const heights = (/** @type {Setting} */ each) => [
-    ...fields.map((field, k) => height(k, rulers[k].place(each.values[field]))),
+    ...fields.map((field, k) => height(k, rulers[k].place(each.values[field])) + spreadOut(each, field)),
     end(each),
   ];
   const colorOf = (/** @type {Setting} */ each) =>
