@@ -10,8 +10,9 @@ import numpy as np
 from scipy.optimize import nnls
 
 from engine.arrays import Floats, Integers
+from engine.data.input_space import evenly
 
-MAX_EXAMINED = 200_000_000  # rows × weights²
+MAX_EXAMINED = 100_000_000  # rows × weights × the lesser of the two
 BARELY = 0.1  # of the generously feasible vector
 CANCELLED = 1e-12  # of the sizes of a sum's terms
 
@@ -35,9 +36,10 @@ class Separation:
         Each update adds at least γ to w·u and at most R² to ‖w‖². But w·u ≤ ‖w‖, so after k updates
         start·u + kγ ≤ √(‖start‖² + kR²), which fails beyond the larger root in k.
         """
-        along = start @ self.direction
+        along = float(start @ self.direction)
+        across_squared = max(0, float(start @ start) - along**2)
         half = self.radius**2 / 2 - along * self.margin
-        return float((half + np.sqrt(half**2 + self.margin**2 * max(0, start @ start - along**2))) / self.margin**2)
+        return float((half + np.sqrt(half**2 + self.margin**2 * across_squared)) / self.margin**2)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Contradiction:
     multipliers: Floats
 
 
-def shortest_with(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
+def _least_distance(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
     """The shortest w with signed·w ≥ floors, if there is one, and each row's multiplier.
 
     This is Lawson and Hanson's least-distance method. The rows with a multiplier are those that w just satisfies.
@@ -59,6 +61,19 @@ def shortest_with(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
     multipliers, _ = nnls(system, np.eye(len(system))[-1], maxiter=100 * len(system))
     tight = multipliers > 0
     return np.linalg.lstsq(signed[tight], floors[tight])[0], multipliers
+
+
+def shortest_with(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
+    """The same for many rows. Few of them matter, so it starts with a few, and adds those that the answer fails most."""
+    batch = 2 * signed.shape[1] + 100
+    rows = evenly(np.arange(len(signed)), batch)
+    while True:
+        w, own = _least_distance(signed[rows], floors[rows])
+        reached = signed @ w / floors
+        failed = np.setdiff1d(np.flatnonzero(reached < 1 - 1e-9), rows)
+        if len(failed) == 0 or not reached[rows].min() > 0.5:
+            return w, np.bincount(rows, own, minlength=len(signed))
+        rows = np.union1d(rows, failed[np.argsort(reached[failed])[:batch]])
 
 
 def _cancelling(signed: Floats, multipliers: Floats) -> Contradiction | None:
@@ -80,7 +95,7 @@ def _examine(signed: Floats) -> Separation | Contradiction | None:
     direction = widest / np.linalg.norm(widest)
     return Separation(
         direction,
-        margin=np.min(signed @ direction),
+        margin=float(np.min(signed @ direction)),
         radius=np.sqrt(squares.max()),
         generous=generous * np.max(squares / (signed @ generous)),  # This takes up the solver's rounding.
         tight=np.flatnonzero(multipliers + others),
@@ -93,7 +108,7 @@ def examine(signed: Floats) -> Separation | Contradiction | None:
     # Where the two classes have equal sums, that is the plainest proof: Minsky and Papert's, for shifted patterns.
     if equal_sums := _cancelling(signed, np.ones(len(signed))):
         return equal_sums
-    if signed.size * signed.shape[1] > MAX_EXAMINED or abs(signed).max() < 1e-100:
+    if signed.size * min(signed.shape) > MAX_EXAMINED or abs(signed).max() < 1e-100:
         return None
     try:
         return _examine(signed)

@@ -142,6 +142,18 @@ def test_the_geometry_agrees_with_a_linear_program(whole, unit):
         assert np.max(np.min(rivals @ signed.T, axis=1) / np.linalg.norm(rivals, axis=1)) <= found.margin * (1 + 1e-9)
 
 
+@pytest.mark.parametrize("flipped", [0, 1])
+def test_one_row_among_thousands_decides_the_geometry(flipped):
+    rows = np.random.default_rng(0).standard_normal((5000, 4))
+    signed = rows * np.sign(rows[:, :1])
+    signed[1234] = [-1, 0, 0, 0] if flipped else signed[1234]
+    found = examine(signed)
+    if flipped:
+        assert 1234 in found.rows
+    else:
+        assert signed[:, 0].min() <= found.margin == approx(np.sort(signed @ found.direction)[3])
+
+
 @given(SMALL, st.integers(-9, 9), st.booleans())
 def test_both_proofs_hold_at_every_update(x, start, shuffle):
     run = learned(data=in_turn(x), model={"weights": [start] + [1] * x.shape[1]}, shuffle=shuffle, steps=2000)

@@ -5,6 +5,7 @@ import { dropdown, group, link, remark, section, specCheckbox, specSlider, when 
 import { kindOf } from "../../state/kinds.js";
 import { change, selectedSpec, setting, withValues } from "../../state/setup.js";
 import { selectedRun, state, update } from "../../state/store.js";
+import { openUploads } from "../../uploads/dialog.js";
 import { dataNamed, FEATURES } from "./setups.js";
 
 const SETS = { separable: "Margin", random_line: "Line", and: "AND", xor: "XOR", same_bits: "Same", shifts: "Shifts" };
@@ -102,6 +103,7 @@ export function dataControls() {
       when(() => chosenSet()?.knobs.points, resample),
     ),
     ...knobs,
+    link("Use your own table…", () => openUploads(selectedSpec().data?.id && selectedSpec().data)),
   );
 }
 

@@ -21,5 +21,6 @@ export const perceptron = {
   training: ruleControls,
   ofOneRun: /^(title|seed|shuffle|pick|pocket|model|data\.(terms|degree))\b/,
   variation: ({ about }) => ({ shuffle: true, seed: about.settings.seed + 1 }),
+  onTable: (data) => ({ kind: "perceptron", title: "Pocket", data, pocket: true, stop: { steps: 1000 } }),
   lossName: "share of mistakes",
 };
