@@ -16,6 +16,7 @@ from engine.spec.run import at_rate
 from engine.spec.training import Stop
 
 USUAL_UNITS = {"text": 64, "memory": 16, "addition": 8}
+USUAL_FORGET_BIAS = {"text": 1.0, "memory": 4.0, "addition": 1.0}
 USUAL_STEPS = {"text": 3000, "memory": 600, "addition": 600}
 # A few steps' trial cannot tell rates apart on a task that starts on a plateau, so `auto` is a table.
 USUAL_RATES = {"sgd": 0.5, "gains": 0.1, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.1, "rmsprop": 0.003}
@@ -25,13 +26,13 @@ OTHER_RATE = 0.01
 def _draw(spec: RnnSpec) -> tuple[Experiment, RecurrentDescent]:
     data, table = draw_task(spec.data, spec.seed)
     stop = spec.stop if spec.stop.epochs is not None else filled(spec.stop, steps=USUAL_STEPS[data.task])
-    shape = filled(spec.model, units=USUAL_UNITS[data.task])
+    shape = filled(spec.model, units=USUAL_UNITS[data.task], forget_bias=USUAL_FORGET_BIAS[data.task])
     spec, parts = (
         spec.model_copy(update={"data": data, "model": shape, "stop": stop}),
         split(len(table.x), data.held_out),
     )
     model = SequenceModel(spec, table, parts)
-    start = model.net.draw_weights(shape.gain, shape.forget_bias, spec.seed)
+    start = model.net.draw_weights(shape.gain, shape.forget_bias or 0, spec.seed)
     return Experiment(spec, table, parts, start), RecurrentDescent(spec, model, len(model.training.inputs), start)
 
 

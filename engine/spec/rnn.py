@@ -56,8 +56,8 @@ class RnnModel(Part):
         description="The recurrent weights start with the deviation gain / √units.",
         json_schema_extra=slider(0, 4, 0.1),
     )
-    forget_bias: float = Field(
-        1,
+    forget_bias: float | None = Field(
+        None,
         ge=-100,
         le=100,
         title="Forget bias",

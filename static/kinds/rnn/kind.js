@@ -31,7 +31,7 @@ export const rnn = {
       panels: { rnn: ["rnn-lags", "rnn-states", "error", "rnn-length"] },
       specs: () => [
         run("tanh", { data: memory(50) }),
-        run("LSTM", { data: memory(50), model: { cell: "lstm", forget_bias: 4 } }),
+        run("LSTM", { data: memory(50), model: { cell: "lstm" } }),
       ],
     },
     rnn_clipping: {
@@ -43,7 +43,7 @@ export const rnn = {
     rnn_truncation: {
       title: "Truncation hides the cause",
       example: true,
-      specs: () => [run("Whole sequence", { data: memory(12) }), run("Cut at 4", { data: memory(12), truncation: 4 })],
+      specs: () => [run("Whole sequence", { data: memory(20) }), run("Cut at 4", { data: memory(20), truncation: 4 })],
     },
     rnn_addition: {
       title: "Binary addition",
