@@ -144,9 +144,9 @@ def test_temperature_raises_the_chances_to_a_power(temperature, odds):
 
 @pytest.mark.parametrize("is_lstm", [False, True])
 def test_writing_carries_the_state_from_symbol_to_symbol(is_lstm):
-    shape = RecurrentNet(5, 9, 5, is_lstm)
+    shape = RecurrentNet(5, 30, 5, is_lstm)
     net = shape.named(weights := np.random.default_rng(1).normal(size=shape.size))
-    net.b_out[:] = net.b[:] = 0
+    net.W_in[:] *= 3
     written = write(shape, weights, [3, 1], 0, np.zeros(12))
     states = textbook_states(net, np.array([[3, 1, *written[:-1]]]))
     assert written == [(h @ net.W_out.T + net.b_out).argmax() for h, _ in states][1:]

@@ -11,14 +11,19 @@ import { plannedEnd } from "../../state/player.js";
 import { MOST_RUNS } from "../../state/setup.js";
 import { cursor, runTitle, selectedIndex } from "../../state/store.js";
 
-const DEEPEST = 30; // powers of ten on show
+const DEEPEST = 20; // powers of ten on show
+
+/** @param {number[]} lengths */
+function spanOf(lengths) {
+  const lowest = lengths.reduce((most, each) => Math.max(most, each), 0) / 10 ** DEEPEST;
+  return decades(
+    lengths.map((each) => each && Math.max(each, lowest)),
+    Infinity,
+  );
+}
 
 /** All runs over all of training, so that the axes stay still during playback. @param {(Json | null)[]} histories */
-const rangeOf = (...histories) =>
-  decades(
-    histories.flatMap((history) => history?.norms?.flat() ?? []),
-    DEEPEST,
-  );
+const rangeOf = (...histories) => spanOf(histories.flatMap((history) => history?.norms?.flat() ?? []));
 
 /** What a step back multiplies the gradient by, on average. @param {(number | null)[]} norms */
 function describeFading(norms) {
@@ -59,7 +64,7 @@ export const lags = {
           const text = `${runTitle(k)}, update ${whole(step)}`;
           return norms ? [line(indexes(norms.length), norms, palette.runs[k], { text })] : [];
         });
-        const [overall, now] = [rangeFor(...histories), decades(moment.lags.norms, DEEPEST)];
+        const [overall, now] = [rangeFor(...histories), spanOf(moment.lags.norms)];
         const range = histories.some((history) => history?.norms) ? overall : now;
         const { truncation } = about.settings;
         chart.show({
@@ -89,7 +94,7 @@ function lengthScene(runs, end, ..._looks) {
     line(x.range, [clip, clip], palette.muted, { size: 1, dash: true, text: "Clipped to this length" }),
     label(x.range[1], clip, "clip", palette.muted),
   ]);
-  const range = decades([...curves.flatMap(({ y }) => y), ...clips.map((clip) => 1.3 * clip)], DEEPEST);
+  const range = spanOf([...curves.flatMap(({ y }) => y), ...clips.map((clip) => 1.3 * clip)]);
   return seriesScene(curves, x, { title: "before clipping", range, log: true }, guides);
 }
 

@@ -29,10 +29,7 @@ export const rnn = {
       example: true,
       step: 8,
       panels: { rnn: ["rnn-lags", "rnn-states", "error", "rnn-length"] },
-      specs: () => [
-        run("tanh", { data: memory(50) }),
-        run("LSTM", { data: memory(50), model: { cell: "lstm" } }),
-      ],
+      specs: () => [run("tanh", { data: memory(50) }), run("LSTM", { data: memory(50), model: { cell: "lstm" } })],
     },
     rnn_clipping: {
       title: "Exploding gradients and clipping",

@@ -11,7 +11,7 @@ import { option } from "../../state/store.js";
 import { needsSequence, sequencePicker, visible } from "./sequence.js";
 
 const GATES = ["i", "f", "g", "o"];
-const TICK = 8.5; // pixels that a symbol needs on an axis
+const TICK = 11; // pixels that a symbol needs on an axis
 
 /** @type {Record<string, {name: string, sentence: string, look: Json}>} */
 const PARTS = {
