@@ -16,7 +16,7 @@ from engine.tables.shape import filled_width, is_decoration
 
 TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計|итого):?", re.IGNORECASE)
 REMARK = re.compile(r"(sources?|notes?) ?:.*|[(\[]\d+ rows?.*|\*.*", re.IGNORECASE)
-BATCH_CELLS = 2**15
+BATCH_CELLS = 2**12  # few enough to stay in the processor's cache
 LONGEST_FOOTER = 20
 
 Row = tuple[int, list[str]]

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -42,6 +43,9 @@ class Typist:
         """None if the column is text."""
         forced = name in self.reading.number_columns
         if name in self.reading.text_columns or (not forced and self._holds_codes(name, column)):
+            return None
+        first = numerals.first_values(column)
+        if len(set(first)) > MOST_STRAY_WORDS and not forced and not any(map(numerals.is_number, first)):
             return None
         parts, strays, rows = [], dict[int, str](), 0
         for piece in pieces(column):
@@ -113,17 +117,18 @@ class Typist:
         cells = [cell for piece in pieces(column) for cell in unicodedata.normalize("NFC", piece).split("\n")[:-1]]
         counts = Counter(cells)
         gaps = (numerals.MISSING - set(self.reading.kept_labels)) & counts.keys()
-        spellings: dict[str, str] = {}
-        for cell, _ in counts.most_common():
-            if cell not in gaps and (key := label_key(cell)) not in self.extra_words:
-                spellings.setdefault(key, cell)
-        labels = sorted(spellings.values())
-        places = {label: float(k) for k, label in enumerate(labels)}
-        index = {cell: places.get(spellings.get(label_key(cell), ""), np.nan) for cell in counts if cell not in gaps}
-        merged = [cell for cell, place in index.items() if cell not in places and place >= 0]
-        self._note_labels(name, sorted(gaps - {""}), [(cell, spellings[label_key(cell)]) for cell in merged])
-        index |= dict.fromkeys(gaps, np.nan)
-        return np.fromiter(map(index.__getitem__, cells), np.float64, len(cells)), labels
+        for gap in gaps:
+            del counts[gap]
+        spelled = sorted(counts, key=counts.__getitem__, reverse=True)
+        keys = list(map(label_key, spelled))
+        commonest = dict(zip(reversed(keys), reversed(spelled), strict=True))
+        labels = sorted(label for key, label in commonest.items() if key not in self.extra_words)
+        index = dict(zip(labels, range(len(labels)), strict=True))
+        others = zip(spelled, keys, strict=True) if len(labels) < len(spelled) else ()
+        merged = [(cell, commonest[key]) for cell, key in others if cell not in index and key not in self.extra_words]
+        index |= {cell: index[label] for cell, label in merged}
+        self._note_labels(name, sorted(gaps - {""}), merged)
+        return np.fromiter(map(index.get, cells, repeat(np.nan)), np.float64, len(cells)), labels
 
     def _note_labels(self, name: str, gaps: list[str], merged: list[tuple[str, str]]) -> None:
         if gaps:

@@ -46,16 +46,18 @@ def _find_start(records: list[Record], shape: Shape) -> int:
         named.pop()
     if named:
         top = max((k for k in range(named[-1] + 1) if _after_blank(records, k)), default=0)
-        # Of two such rows the lower has the names. With a single numeric column it may as well be a faulty row.
-        order = named if len(shape.numeric) == 1 and shape.width > 1 else named[::-1]
+        # Of two such rows the upper has the names, unless the table is so narrow that a title fills a row too.
+        order = named[::-1] if len(shape.numeric) == shape.width <= 2 else named
         return max((k for k in order if k >= top), key=lambda k: _fit(shape.names_in(records[k].cells), shape))
     top = max((k for k in range(first + 1) if _after_blank(records, k)), default=0)
     faulty = (k for k in range(first) if is_bare(records[k].cells) or (k in wide and k >= top))
     return next(faulty, first)
 
 
-def _fit(names: list[str], shape: Shape) -> tuple[bool, int]:
-    return shape.filled - 1 <= filled_width(names) <= shape.width, len(set(names) - {""})
+def _fit(names: list[str], shape: Shape) -> tuple[bool, bool, int]:
+    fills_the_width = shape.filled - 1 <= filled_width(names) <= shape.width
+    spelled = not shape.numbers(names) and all(any(map(str.isalpha, word)) for word in shape.words(names))
+    return fills_the_width, spelled, len(set(names) - {""})
 
 
 def _names(records: list[Record], shape: Shape, reading: Reading, notes: list[Note]) -> list[str]:

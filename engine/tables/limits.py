@@ -1,5 +1,7 @@
 """How large a table may be. docs/uploads.md lists the same numbers for users."""
 
+import re
+
 from engine.errors import require
 from engine.limits import MAX_ROWS
 
@@ -11,6 +13,9 @@ MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_WORKBOOK_MEMORY = 2 * 2**30
 MAX_WORKBOOK_SECONDS = 120
 
+ROOM_FOR_TITLES = 1000  # lines that may turn out to be no rows
+FILLED_LINE = re.compile(r"\n(?=[^\w\n]*+\w)")
+
 
 def check_size(rows: int, columns: int) -> None:
     for amount, limit, what in (
@@ -19,3 +24,13 @@ def check_size(rows: int, columns: int) -> None:
         (rows * columns, MAX_VALUES, "values"),
     ):
         require(amount <= limit, "file", f"the table has more than {limit:,} {what}, which is the limit")
+
+
+def check_lines(text: str, skipped: int) -> None:
+    """Refuses at a glance most files that have too many rows. The others are stopped as they are read."""
+    lines, most = text.count("\n"), MAX_ROWS + skipped + ROOM_FOR_TITLES
+    require(
+        lines <= MAX_LINES, "file", f"the file has over {MAX_LINES:,} lines, and a table may have {MAX_ROWS:,} rows"
+    )
+    if lines > most and not ('"' in text and any(line.count('"') % 2 for line in text.split("\n"))):
+        check_size(len(FILLED_LINE.findall(text)) - skipped - ROOM_FOR_TITLES, 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from engine.errors import InputError
-from engine.tables.notes import quoted
+from engine.tables.notes import Note, quoted
 
 SPREADSHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"}
 MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *SPREADSHEET_ERRORS}
@@ -93,12 +93,12 @@ def mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(is_number, cells)) >= len(cells) > 0
 
 
-def decimal_mark(columns: list[str], lines: Sequence[int], usual: dict[str, str]) -> str:
+def decimal_mark(columns: list[str], lines: Sequence[int], trusted: str, notes: list[Note]) -> str:
     """
     One mark for the whole file, from the numbers that can be read in one way only.
 
-    If there are none, a value such as 1,234 is in doubt. `usual` gives the decimal mark to assume then, by the sign
-    in that value. Without one the file is refused.
+    If there are none, a value such as 1,234 is in doubt. If its sign is among the `trusted` ones it is read as in
+    English. Otherwise the file is refused.
     """
 
     def place(match: re.Match[str]) -> str:
@@ -114,10 +114,13 @@ def decimal_mark(columns: list[str], lines: Sequence[int], usual: dict[str, str]
         return next(iter(proofs))
     doubts = {match[1]: match for column in reversed(marked) if (match := EITHER.search(column))}
     for sign, match in doubts.items():
-        if sign not in usual:
+        if sign not in trusted:
             readings = f"{match[0].replace(',', '.')} or {match[0].replace(sign, '')}"
             raise InputError("decimal", f"{place(match)}, which may be {readings}. Choose the decimal mark")
-    return usual[min(doubts)] if doubts else "point"
+    if "," in doubts:
+        message = f"Commas in numbers were taken for thousands marks: {place(doubts[','])}."
+        notes.append(Note("thousands", message, "They are decimal commas", {"decimal": "comma"}))
+    return "point"
 
 
 def _proof(columns: list[str], mark: str) -> re.Match[str] | None:

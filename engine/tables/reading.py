@@ -3,17 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from engine.errors import require
-from engine.limits import MAX_ROWS
+from engine.errors import InputError
 from engine.tables import numerals, records
 from engine.tables.body import Body
 from engine.tables.columns import Typist
 from engine.tables.decoding import decode
 from engine.tables.layout import Layout, find_layout
-from engine.tables.limits import MAX_LINES
+from engine.tables.limits import check_lines
 from engine.tables.notes import Note, counted, listed, quoted, shortened
 from engine.tables.options import Reading
 from engine.tables.sheet import Column, Sheet
@@ -26,8 +25,8 @@ AS_FOUND = Reading()
 LONGEST_NAME = 90
 NO_NAME = re.compile(r"(Unnamed: \d+)?")
 NO_TABLE = re.compile(r"\s*(?:(?P<JSON>\{\s*\"|\[\s*[\[{])|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml))")
-# What 1.234 and 1,234 mean where nothing else in the file tells. Semicolons come from places that write either.
-USUAL_MARKS = {"comma": {".": "point", ",": "point"}, "semicolon": {}}
+# The signs that are read as in English if only 1.234 or 1,234 occur. Semicolons come from places that write either.
+TRUSTED_SIGNS = {"comma": ".,", "semicolon": ""}
 
 
 @dataclass(frozen=True)
@@ -40,46 +39,58 @@ class ReadTable:
 
 def read_table(content: bytes, reading: Reading = AS_FOUND, expected: Collection[str] = ()) -> ReadTable:
     """`expected` are the names that a header would have, if they are known. They settle whether there is one."""
-    if not is_workbook(content):
-        text, encoding = decode(content, reading.encoding)
-        return _read_text(text, reading.model_copy(update={"encoding": encoding, "worksheet": None}), expected, [])
-    sheet = read_worksheet(content, reading)
-    found = {"encoding": None, "separator": "tab", "quotes": False, "decimal": sheet.decimal, "worksheet": sheet.name}
-    return _read_text(sheet.text, reading.model_copy(update=found), expected, sheet.all_names)
-
-
-def _read_text(text: str, reading: Reading, expected: Collection[str], worksheets: list[str]) -> ReadTable:
-    require(
-        text.count("\n") <= MAX_LINES,
-        "file",
-        f"the file has over {MAX_LINES:,} lines, and a table may have {MAX_ROWS:,} rows",
-    )
-    other = NO_TABLE.match(text) if not reading.separator else None
-    require(not other, "file", f"this is {other and other.lastgroup}, not a table. Save it as CSV or xlsx")
+    text, reading, worksheets = _as_text(content, reading)
+    check_lines(text, reading.skip or 0)
     declared = records.declared_separator(text)
     above = max(reading.skip or 0, bool(declared))
     separator = reading.separator or declared or records.find_separator(text, reading.quotes, above)
-    reading = reading.model_copy(update={"separator": separator})
+    reading = _with(reading, separator=separator)
+
     layout = find_layout(records.sample(text, separator, reading.quotes, above), reading, expected)
     body = Body(records.split(text, separator, reading.quotes, max(above, layout.skip)), layout, reading)
+    reading = _with(reading, header=bool(layout.header), skip=layout.skip, skip_end=body.skip_end)
     notes = [*layout.notes, *body.notes]
     if others := [quoted(name) for name in worksheets if name != reading.worksheet]:
         notes.append(Note("worksheets", f"Read the sheet {quoted(reading.worksheet or '')}, and not {listed(others)}."))
 
-    texts = _named_columns(layout, body.columns, len(expected), notes)
-    bare = {name: _without_unit(name, column, reading, notes) for name, (column, _) in texts.items()}
-    numeric = [column for name, column in bare.items() if name not in reading.text_columns]
-    mark = reading.decimal or numerals.decimal_mark(numeric, body.lines, USUAL_MARKS.get(separator, {".": "point"}))
-    found = {"decimal": mark, "header": bool(layout.header), "skip": layout.skip, "skip_end": body.skip_end}
-    reading = reading.model_copy(update=found)
+    columns, reading = _typed(_named_columns(layout, body.columns, len(expected), notes), body.lines, reading, notes)
+    notes += stand_in_notes(columns) + totals_notes(columns, body.lines, body.skip_end)
+    return ReadTable(Sheet(columns, tuple(reading.missing_values)), reading, notes, worksheets)
 
-    typist, columns = Typist(reading, body.lines, notes), []
+
+def _with(reading: Reading, **found: object) -> Reading:
+    return reading.model_copy(update=found)
+
+
+def _as_text(content: bytes, reading: Reading) -> tuple[str, Reading, list[str]]:
+    if is_workbook(content):
+        sheet = read_worksheet(content, reading)
+        plain = _with(reading, encoding=None, separator="tab", quotes=False)
+        return sheet.text, _with(plain, decimal=sheet.decimal, worksheet=sheet.name), sheet.all_names
+    text, encoding = decode(content, reading.encoding)
+    if not reading.separator and (other := NO_TABLE.match(text)):
+        raise InputError("file", f"this is {other.lastgroup}, not a table. Save it as CSV or xlsx")
+    return text, _with(reading, encoding=encoding, worksheet=None), []
+
+
+def _typed(
+    texts: dict[str, tuple[str, bool]], lines: Sequence[int], reading: Reading, notes: list[Note]
+) -> tuple[list[Column], Reading]:
+    units = {name: numerals.unit_of(numerals.first_values(column)) for name, (column, _) in texts.items()}
+    bare = {name: column.replace(units[name], "") for name, (column, _) in texts.items()}
+    if not reading.decimal:
+        numeric = [column for name, column in bare.items() if name not in reading.text_columns]
+        trusted = TRUSTED_SIGNS.get(reading.separator or "", ".")
+        reading = _with(reading, decimal=numerals.decimal_mark(numeric, lines, trusted, notes))
+    typist, columns = Typist(reading, lines, notes), []
     for name, (column, unnamed) in texts.items():
         numbers = typist.numbers(name, bare[name])
         values, labels = typist.labels(name, column) if numbers is None else (numbers, None)
+        if labels is None and units[name]:
+            message = f"In {quoted(name)}, the {quoted(units[name])} beside each number was left off."
+            notes.append(Note("unit", message, "Read as text", {"text_columns": [name]}))
         columns.append(Column(name, values, labels, unnamed))
-    notes += stand_in_notes(columns) + totals_notes(columns, body.lines, body.skip_end)
-    return ReadTable(Sheet(columns, tuple(reading.missing_values)), reading, notes, worksheets)
+    return columns, reading
 
 
 def _named_columns(layout: Layout, columns: list[str], fewest: int, notes: list[Note]) -> dict[str, tuple[str, bool]]:
@@ -101,11 +112,3 @@ def _named_columns(layout: Layout, columns: list[str], fewest: int, notes: list[
     if uses:
         notes.append(Note("renamed", f"Columns that share a name were numbered: {listed(list(map(quoted, uses)))}."))
     return named
-
-
-def _without_unit(name: str, column: str, reading: Reading, notes: list[Note]) -> str:
-    if name in reading.text_columns or not (unit := numerals.unit_of(numerals.first_values(column))):
-        return column
-    message = f"In {quoted(name)}, the {quoted(unit)} beside each number was left off."
-    notes.append(Note("unit", message, "Read as text", {"text_columns": [name]}))
-    return column.replace(unit, "")

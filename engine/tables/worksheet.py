@@ -20,7 +20,7 @@ from python_calamine import (
 )
 
 from engine.errors import InputError, require
-from engine.tables.limits import MAX_LINES, MAX_UNPACKED_BYTES, MAX_WORKBOOK_MEMORY, check_size
+from engine.tables.limits import MAX_LINES, MAX_UNPACKED_BYTES, MAX_WORKBOOK_MEMORY, ROOM_FOR_TITLES, check_size
 from engine.tables.notes import listed, quoted
 from engine.tables.numerals import decimal_mark
 
@@ -50,14 +50,12 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
 
 def _decimal_mark(rows: list[list[Any]]) -> str:
     """Only numbers that are stored as text have one."""
-    texts = {cell for row in rows for cell in row if type(cell) is str}
-    if not any(map(MARKED.search, texts)):
+    if not any(MARKED.search(cell) for row in rows for cell in row if type(cell) is str):
         return "point"
-    columns = [
-        "\n".join(_text(cell, "point") if type(cell) is str else "0" if type(cell) is float else "" for cell in column)
-        for column in zip(*rows, strict=True)
-    ]
-    return decimal_mark(columns, range(1, len(rows) + 1), {".": "point"})
+    # A real number still counts towards a column's being numeric.
+    texts_only = ([_text(cell, "point") if type(cell) is str else "0" for cell in row] for row in rows)
+    columns = ["\n".join(column) for column in zip(*texts_only, strict=True)]
+    return decimal_mark(columns, range(1, len(rows) + 1), ".", [])
 
 
 def _text(cell: Any, mark: str) -> str:
@@ -67,21 +65,27 @@ def _text(cell: Any, mark: str) -> str:
     return " ".join(str(cell).split())
 
 
-def _write_sheet(content: bytes, wanted: str | None, mark: str | None) -> dict[str, Any]:
+def _open(content: bytes, wanted: str | None) -> tuple[CalamineSheet, list[str]]:
     try:
-        sheet, names = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), wanted)
+        return _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), wanted)
     except PasswordError:
         raise InputError("file", "the workbook has a password. Save it without one") from None
-    except CalamineError:
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise MemoryError from error
         raise InputError(
             "file",
             "this is an archive, another kind of document or a damaged workbook. Send the table itself, as CSV or xlsx",
         ) from None
+
+
+def _write_sheet(content: bytes, wanted: str | None, mark: str | None) -> dict[str, Any]:
+    sheet, names = _open(content, wanted)
     check_size(0, sheet.width)
     above = sheet.start[0] if sheet.start else 0
     require(above + sheet.height <= MAX_LINES, "file", f"the sheet has more than {MAX_LINES:,} rows")
     rows = sheet.to_python()
-    check_size(sum(row.count("") < len(row) for row in rows) - 100, sheet.width)  # Titles are counted out later.
+    check_size(sum(row.count("") < len(row) for row in rows) - ROOM_FOR_TITLES, sheet.width)
     rows[:0] = [[""] * sheet.width] * above
     mark, written = mark or _decimal_mark(rows), 0
     for row in rows:

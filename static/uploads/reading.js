@@ -69,7 +69,7 @@ function count(name, title) {
 
 /** @returns {Field} */
 function missingValues() {
-  const input = h("input", { placeholder: "-999; unknown", title: "Values that mean missing, between semicolons" });
+  const input = h("input", { placeholder: "such as -999", title: "Values that mean missing, between semicolons" });
   const values = () => input.value.split(";").flatMap((each) => each.trim() || []);
   input.addEventListener("change", () => read({ missing_values: values() }));
   const sync = () => setValue(input, (draft.overrides.missing_values ?? []).join("; "));

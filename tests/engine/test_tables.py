@@ -154,6 +154,9 @@ SMALL = [
     ("sky,play\nsun,yes\nrain,no\n", {"sky": ["sun", "rain"], "play": ["yes", "no"]}),
     ("sun,yes\nrain,no\nsun,no\n", {A: ["sun", "rain", "sun"], B: ["yes", "no", "no"]}),
     ("name,age\nAl,old\nBo,3\nCy,4\nDi,5\n", {"name": ["Al", "Bo", "Cy", "Di"], "age": ["old", "3", "4", "5"]}),
+    ("x,y\n<1,<2\n3,4\n5,6\n7,8\n", {"x": ["<1", "3", "5", "7"], "y": ["<2", "4", "6", "8"]}),
+    ("x,y,z\nlow,high,1\n3,4,2\n5,6,3\n", {"x": ["low", "3", "5"], "y": ["high", "4", "6"], "z": [1, 2, 3]}),
+    ("Made by,me\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
     ("Made,today\nRows,2\n\nname,age\nBo,3\nCy,4\n", {"name": ["Bo", "Cy"], "age": [3, 4]}),
     ("a,b\nnone,none\nsome,2\nNone,-\nNA,3\n", {"a": ["none", "some", "none", None], "b": [None, 2, None, 3]}),
     ("a;b\n1.234;0,5\n2.345;1\n", {"a": [1234, 2345], "b": [0.5, 1]}),
@@ -228,8 +231,9 @@ def test_a_refusal_names_its_cause_and_has_a_way_out(content, cause, way_out, ro
         (b"1," * (limits.MAX_COLUMNS + 1), {}, "more than 5,000 columns"),
         (b"1," * limits.MAX_LINE_LENGTH, {}, "a line has more than"),
         (b"1\n" * (limits.MAX_LINES + 1), {}, "a table may have 500,000 rows"),
+        (b"1\n" * 600_000 + b"1,2,3", {}, "more than 500,000 rows"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_is_no_table_is_refused(content, overrides, cause):
     with pytest.raises(InputError, match=cause):
@@ -263,6 +267,7 @@ def test_other_notes_have_working_fixes():
     assert values(fixed("a,b\n01,1\n12,2\n", "codes"))["a"] == [1, 12]
     assert values(fixed("a,b\n5%,1\n7%,2\n", "unit"))["a"] == ["5%", "7%"]
     assert fixed("a,b\n1,5\n2,6\n3,7\n4,9\n10,27\n", "totals").sheet.rows == 4
+    assert values(fixed('a,b\n"1,250",1\n"2,500",2\n', "thousands"))["a"] == [1.25, 2.5]
     assert fixed(SAVED_AS["totals"], "footer").sheet.rows == 4
 
 
