@@ -16,6 +16,7 @@ from app.routes import (
     diagnosis,
     events,
     inspection,
+    lessons,
     pages,
     previews,
     runs,
@@ -51,8 +52,9 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(Guards, settings=services.settings)
     errors.install(app)
-    for module in (runs, events, inspection, scoring, previews, diagnosis, datasets, sweeps, shares, system):
+    for module in (runs, events, inspection, scoring, previews, diagnosis, datasets, sweeps, shares, lessons, system):
         app.include_router(module.router, prefix="/api/v1")
     app.include_router(pages.router)
+    app.include_router(lessons.pages)
     assets.install(app)
     return app

@@ -15,7 +15,7 @@ from engine.experiment import Experiment
 from engine.learners.descent import Descent
 from engine.learners.on_network import NetworkDescent
 from engine.log import Log
-from engine.training import State, slices
+from engine.training import Slice, State, slices
 
 AGREEMENT = 1e-9  # relative difference that counts as rounding
 
@@ -125,5 +125,12 @@ class Recording:
 
 def record(experiment: Experiment, effort: float) -> Recording:
     """Train here and now, for about this many nanoseconds at most."""
-    parts = list(islice(slices(experiment, effort), 2))
+    return _joined(experiment, list(islice(slices(experiment, effort), 2)))
+
+
+def record_whole(experiment: Experiment) -> Recording:
+    return _joined(experiment, list(slices(experiment, 1e9)))
+
+
+def _joined(experiment: Experiment, parts: Sequence[Slice]) -> Recording:
     return Recording(experiment, Log.join([part.log for part in parts if part.log]), parts[-1].state)

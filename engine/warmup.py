@@ -43,7 +43,7 @@ def warm_up() -> None:
 
 def warm_up_the_rest() -> None:
     warm_up_sweeps()
-    for name in KINDS:
+    for name in reversed(KINDS):  # The networks' remedies take longest.
         kind_named(name).warm_up()
     _mark(everything=True)
 

@@ -36,6 +36,8 @@ interface LayerShape {
   units: number;
   activation: string;
   first_weight: number;
+  /** Of a convolution: the places at which each filter is applied. */
+  positions?: number;
 }
 
 interface ShownData {
@@ -243,6 +245,8 @@ interface Kind {
   ofOneRun: RegExp;
   /** What "Add a run to compare" changes, if not the rate or the seed. */
   variation?(run: Run): Json;
+  /** Its run on an uploaded table. If the server refuses that, the table gets a network. */
+  onTable?(data: Json): Spec;
   /** What its `train_loss` is called, if not the error. */
   lossName?: string;
 }

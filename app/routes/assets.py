@@ -36,7 +36,7 @@ def module_urls() -> list[str]:
 @cache
 def playground_sheets() -> list[str]:
     """The general ones in their order, then those of single features."""
-    general, elsewhere = ["playground", "controls", "sheets", "diagram", "panels"], ["base", "pages", "sweep"]
+    general, elsewhere = ["playground", "controls", "sheets", "diagram", "panels"], ["base", "pages", "sweep", "course"]
     names = sorted(path.stem for path in (ASSETS / "static" / "css").glob("*.css"))
     return general + [name for name in names if name not in general + elsewhere]
 

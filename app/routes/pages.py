@@ -16,7 +16,7 @@ templates = Jinja2Templates(ASSETS / "templates")
 templates.env.globals.update(vendor_url=vendor_url, module_urls=module_urls, playground_sheets=playground_sheets)
 
 
-def _page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
+def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
     response = templates.TemplateResponse(request, name, context, status)
     if token := cookie_token(request):
         set_cookie(request, response, token)
@@ -24,12 +24,12 @@ def _page(request: Request, name: str, status: int = 200, **context: Any) -> Res
 
 
 def missing_page(request: Request, message: str) -> Response:
-    return _page(request, "missing.html", 404, message=message)
+    return page(request, "missing.html", 404, message=message)
 
 
 @router.get("/")
 async def playground(request: Request) -> Response:
-    return _page(request, "playground.html")
+    return page(request, "playground.html")
 
 
 @router.get("/r/{run_id}")
@@ -37,19 +37,19 @@ async def saved_run(run_id: str, request: Request, services: ServicesDep, view: 
     """A share outlives any one of its runs, so it is the first run left that must exist."""
     run_ids = (await services.database.read(shares.read, view))["runs"] if view else []
     row = await services.database.read(runs.get, run_ids[0] if run_ids else run_id)
-    return _page(request, "playground.html", title=row.title)
+    return page(request, "playground.html", title=row.title)
 
 
 @router.get("/s/{sweep_id}")
 async def saved_sweep(sweep_id: str, request: Request, services: ServicesDep) -> Response:
-    return _page(request, "sweep.html", title=(await services.database.read(sweeps.get, sweep_id)).title)
+    return page(request, "sweep.html", title=(await services.database.read(sweeps.get, sweep_id)).title)
 
 
 @router.get("/runs")
 async def my_runs(request: Request) -> Response:
-    return _page(request, "runs.html")
+    return page(request, "runs.html")
 
 
 @router.get("/docs")
 async def api_reference(request: Request) -> Response:
-    return _page(request, "docs.html")
+    return page(request, "docs.html")

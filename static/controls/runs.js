@@ -19,8 +19,8 @@ function standing(run) {
   return ENDINGS[run.stopReason] ?? (first ? `ε ${number(first.rate, 2)}` : "");
 }
 
-/** @param {number} index @returns {Control} */
-function row(index) {
+/** @param {number} index @param {boolean} isFixed @returns {Control} */
+function row(index, isFixed) {
   const [title, note] = [h("span", { class: "swatched", style: `--swatch: var(--run-${index})` }), h("small")];
   const choose = h("button", { type: "button", onclick: () => updateView({ selected: index }) }, title, note);
   const remove = iconButton("×", `Remove run ${index + 1}`, () => removeRun(index));
@@ -29,7 +29,7 @@ function row(index) {
     element,
     sync({ specs, runs }) {
       showIf(element, index < specs.length);
-      showIf(remove, specs.length > 1);
+      showIf(remove, specs.length > 1 && !isFixed);
       setText(title, runTitle(index));
       setText(note, standing(runs[index]));
       note.classList.toggle("bad", runs[index]?.stopReason === "diverged");
@@ -46,7 +46,11 @@ function addVariation() {
   addRun({ title: `Run ${state.specs.length + 1}`, ...(KINDS[run.about.kind]?.variation?.(run) ?? usual) });
 }
 
+/** @param {boolean} isFixed Whether runs can only be selected, and not removed. */
+export const runList = (isFixed) =>
+  group(h("div", { class: "runs" }), ...indexes(MOST_RUNS).map((index) => row(index, isFixed)));
+
 export function runControls() {
   const adder = when(() => state.specs.length < MOST_RUNS, link("+ Add a run to compare", addVariation));
-  return section("Runs", group(h("div", { class: "runs" }), ...indexes(MOST_RUNS).map(row)), adder);
+  return section("Runs", runList(false), adder);
 }

@@ -1,22 +1,19 @@
 // The set-up: model, data, runs and training.
 
 import { byId, h, setValue } from "../base/dom.js";
-import { sameItems } from "../base/numbers.js";
-import { palette } from "../draw/palette.js";
 import { addLayer } from "../panels/network/diagram-editor.js";
-import { KINDS, kindOf } from "../state/kinds.js";
+import { KINDS } from "../state/kinds.js";
 import { allPresets, modelName, preset } from "../state/presets.js";
-import { change, selectedSpec, setting } from "../state/setup.js";
-import { onFrame, redraw, selectedRun, state, update } from "../state/store.js";
+import { change, setting } from "../state/setup.js";
+import { selectedRun, state, update } from "../state/store.js";
 import { dataControls } from "./data.js";
 import { moreControls, spokenChoices } from "./more.js";
 import { remedyControls } from "./remedies.js";
 import { runControls } from "./runs.js";
+import { showControls } from "./showing.js";
 import { surfaceControls } from "./surfaces.js";
 import { trainingControls } from "./training.js";
-import { dropdown, group, link, section, specSlider, when } from "./widgets.js";
-
-const WHILE_DRAGGING = 60; // milliseconds between updates, which leaves the time to the pictures
+import { dropdown, link, section, specSlider, when } from "./widgets.js";
 
 /** @returns {Control} */
 function modelMenu() {
@@ -74,26 +71,4 @@ function controlsFor(kind) {
   return [menu, controls(), runControls(), ...(training ? [training()] : [])];
 }
 
-export function showSidebar() {
-  /** @type {Control | undefined} */
-  let controls;
-  /** @type {unknown[]} */
-  let shownFor = [];
-  let shownAt = 0;
-  let shownKind = "";
-  onFrame(() => {
-    const { specs, runs, view, playing, dragging, fromHere, notices } = state;
-    const now = [specs, runs, view.selected, playing ? null : view.step, playing, dragging, fromHere, notices, palette];
-    const kind = selectedRun()?.about.kind;
-    if (!kind || kind !== kindOf(selectedSpec()) || sameItems(now, shownFor)) return;
-    if (dragging && performance.now() - shownAt < WHILE_DRAGGING) return void setTimeout(redraw, WHILE_DRAGGING);
-    [shownFor, shownAt] = [now, performance.now()];
-    if (!controls || kind !== shownKind) {
-      const hadFocus = byId("setup").contains(document.activeElement);
-      byId("setup").replaceChildren();
-      [controls, shownKind] = [group(byId("setup"), ...controlsFor(kind)), kind];
-      if (hadFocus) byId("setup").querySelector("select")?.focus();
-    }
-    controls.sync(state);
-  });
-}
+export const showSidebar = () => showControls(byId("setup"), controlsFor);

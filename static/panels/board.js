@@ -7,9 +7,12 @@ import { openingPanels, panelsFor } from "./registry.js";
 
 const HURRY = 60; // milliseconds
 
+/** A lesson's or an embed's panels are for `any` model. @param {About} about */
+const chosenIds = (about) => state.view.panels[family(about)] ?? state.view.panels.any ?? openingPanels(about);
+
 /** @param {About} about */
 function chosenPanels(about) {
-  const ids = state.view.panels[family(about)] ?? openingPanels(about);
+  const ids = chosenIds(about);
   const offered = panelsFor(about);
   return [...new Set(ids)].flatMap((id) => offered.filter((panel) => panel.id === id));
 }
@@ -25,9 +28,12 @@ function visiblePanels(about) {
 function changePanels(changed) {
   const about = selectedRun()?.about;
   if (!about) return;
-  const ids = state.view.panels[family(about)] ?? openingPanels(about);
+  const ids = chosenIds(about);
   updateView({ enlarged: null, panels: { ...state.view.panels, [family(about)]: changed(ids) } });
 }
+
+/** Put it on the board, unless it is there. @param {string} id */
+export const showPanel = (id) => changePanels((ids) => (ids.includes(id) ? ids : [...ids, id]));
 
 export function whatPanelsNeed() {
   const about = selectedRun()?.about;
@@ -78,7 +84,7 @@ export function showBoard() {
     if (signature === arranged) return;
     if (!arranged) {
       byId("board").replaceChildren(middle, side);
-      byId("add-panel").append(add);
+      document.getElementById("add-panel")?.append(add);
     }
     arranged = signature;
     for (const [panel, { element, destroy }] of mounted) {

@@ -52,7 +52,7 @@ async function fromHash(hash) {
 }
 
 /** A link can hold anything. @param {any} view @returns {View} */
-function checkedView(view) {
+export function checkedView(view) {
   const count = (/** @type {any} */ value) => (Number.isSafeInteger(value) && value >= 0 ? value : null);
   const object = (/** @type {any} */ value) => (value && typeof value === "object" ? value : {});
   return {

@@ -1,6 +1,7 @@
 // Putting an uploaded table under a model that suits it.
 
 import { api } from "../base/api.js";
+import { KINDS, kindOf } from "./kinds.js";
 import { isNetwork, selectedSpec, withoutWeights, withValues } from "./setup.js";
 import { freshView, notify, state, update } from "./store.js";
 
@@ -22,6 +23,9 @@ export async function useUpload(data, dataset) {
       specs: state.specs.map((spec) => withValues(withoutWeights(spec), { data: { ...spec.data, ...data } })),
     });
   }
+  const own = KINDS[kindOf(selectedSpec())]?.onTable?.(data);
+  if (own && (await api("POST", "/preview", { runs: [own] }).catch(() => null)))
+    return update({ specs: [own], view: freshView(), playing: false });
   try {
     // The server's choices are written into the spec, so that the controls show them and can undo them.
     const { model, optimizer, stop } = (await api("POST", "/preview", { runs: [{ data }] })).items[0].about.settings;

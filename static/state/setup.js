@@ -5,7 +5,7 @@ import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./s
 
 const OF_ONE_RUN =
   /^(title|seed|optimizer|batch_size|shuffle|edits|noise|loss|margin|label_smoothing|penalty|stop\.patience|ensemble|posterior|model\.(output|dropout|convolution))\b/;
-const OF_THE_SHAPE = /^(model\.(hidden|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
+const OF_THE_SHAPE = /^(model\.(hidden|convolution|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
 
 /** @param {Json} object @param {string} path @returns {any} */
 export const read = (object, path) => path.split(".").reduce((holder, name) => holder?.[name], object);
@@ -77,7 +77,7 @@ export const withoutWeights = (spec) =>
   isNetwork(spec) ? withValues(spec, { "model.weights": null, edits: editsWithout(spec, /^model\.weights/) }) : spec;
 
 /** Change the selected run, or all runs, as each field requires. @param {Json} changes */
-export function change(changes) {
+export function change(changes, everyRun = false) {
   if ("data.arms" in changes) refitOutputs();
   const specs = state.specs.map((spec, index) => {
     if (kindOf(spec) !== kindOf(selectedSpec())) return spec;
@@ -85,7 +85,9 @@ export function change(changes) {
     const fitsStart = state.runs[index]?.about.size === selectedRun()?.about.size;
     if (!fitsStart && (changes["model.weights"] || changes.start)) return spec;
     const ofOneRun = KINDS[kindOf(spec)]?.ofOneRun ?? OF_ONE_RUN;
-    const own = Object.entries(changes).filter(([path]) => index === selectedIndex() || !ofOneRun.test(path));
+    const own = Object.entries(changes).filter(
+      ([path]) => everyRun || index === selectedIndex() || !ofOneRun.test(path),
+    );
     if (changes.data && index !== selectedIndex() && ofOneRun.test("data.terms"))
       own.push(["data.terms", spec.data?.terms]);
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));

@@ -1,0 +1,1 @@
+"""The course. Each folder is a chapter, and each file in it one lesson."""
