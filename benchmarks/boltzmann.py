@@ -26,16 +26,16 @@ SIZES: dict[str, tuple[dict[str, Any], int, int, int]] = {
     "bars 16×12, batch 10": ({"name": "bars"}, 12, 10, 150),
     "digits 64×16, batch 10": ({"name": "digits"}, 16, 10, 100),
     "digits 64×100, batch 20": ({"name": "digits"}, 100, 20, 100),
-    "bars 784×256, batch 100": ({"name": "bars", "side": 28}, 256, 100, 30),
+    "bars 784×256, batch 100": ({"name": "bars", "side": 28}, 256, 100, 50),
 }
-RATES = (0.02, 0.1)  # the second is scikit-learn's default
+RATE = 0.02  # At scikit-learn's default of 0.1, both end with a worse likelihood.
 TUNING_SEEDS, TEST_SEEDS = (100, 101), range(8)
 
 
-def spec_for(case: str, rate: float = RATES[0], seed: int = 0) -> dict[str, Any]:
+def spec_for(case: str, seed: int = 0) -> dict[str, Any]:
     """Persistent CD with one sweep, which is scikit-learn's only rule."""
     data, hidden, batch, epochs = SIZES[case]
-    training = {"rule": "pcd", "learning_rate": rate, "batch_size": batch, "stop": {"epochs": epochs}}
+    training = {"rule": "pcd", "learning_rate": RATE, "batch_size": batch, "stop": {"epochs": epochs}}
     return {"kind": "boltzmann", "seed": seed, "data": data, "model": {"hidden": [hidden]}, **training}
 
 
@@ -50,9 +50,12 @@ def peer_for(spec: dict[str, Any]) -> tuple[Any, Floats, Floats]:
 def compare_speed(client: httpx.Client, case: str) -> None:
     spec = spec_for(case)
     peer, rows, _ = peer_for(spec)
-    steps = post_run(client, spec)["step"]
-    assert steps == peer.n_iter * len(rows) // peer.batch_size
-    rounds = [(seconds(partial(post_run, client, spec)), seconds(partial(peer.fit, rows))) for _ in range(2)]
+    steps = peer.n_iter * len(rows) // peer.batch_size
+
+    def train() -> None:
+        assert post_run(client, spec)["step"] == steps
+
+    rounds = [(seconds(train), seconds(partial(peer.fit, rows))) for _ in range(2)]
     ours, theirs = np.min(rounds, axis=0)
     show(
         case, theirs / ours, "× peer", at_least=1, note=f"{steps / ours:,.0f} updates a second to {steps / theirs:,.0f}"
@@ -60,18 +63,24 @@ def compare_speed(client: httpx.Client, case: str) -> None:
 
 
 def compare_likelihood(client: httpx.Client, case: str) -> None:
-    """The exact held-out log-likelihood after equally many updates, each at its better rate, over three seeds."""
+    """The exact held-out log-likelihood after equally many updates. Persistent chains make it vary from seed to seed."""
 
-    def both(rate: float, seed: int) -> tuple[float, float]:
-        spec = spec_for(case, rate, seed)
+    def both(seed: int) -> tuple[float, float]:
+        spec = spec_for(case, seed)
         peer, rows, held_out = peer_for(spec)
         peer.fit(rows)
         machine = Restricted(peer.components_, peer.intercept_hidden_, peer.intercept_visible_)
         theirs = -restricted.free_energy(machine, held_out).mean() - restricted.log_partition(machine)
         return post_run(client, spec)["metrics"]["validation_likelihood"], float(theirs)
 
-    ours, theirs = np.max([np.mean([both(rate, seed) for seed in range(3)], axis=0) for rate in RATES], axis=0)
-    show(f"{case}: log-likelihood over the peer's", ours - theirs, "nats", note=f"{ours:.2f} to {theirs:.2f}")
+    ours, theirs = np.transpose([both(seed) for seed in TEST_SEEDS])
+    note = f"{spread_of(ours - theirs)}; {ours.mean():.2f} to {theirs.mean():.2f}"
+    show(f"{case}: likelihood over the peer's", np.mean(ours - theirs), "nats", note=note)
+
+
+def spread_of(gains: Floats) -> str:
+    """The standard error of their mean, and how many are gains indeed."""
+    return f"± {gains.std(ddof=1) / len(gains) ** 0.5:.2f}, ahead on {sum(gains > 0)} of {len(gains)} seeds"
 
 
 def waits(client: httpx.Client, machine: str) -> None:
@@ -117,10 +126,4 @@ def main() -> None:
     pretrained = tuned([100, 50], 3000, (0.01,))
     for hidden, scales in (([100, 50], (0.15, 0.3, 0.6)), ([100], (0.03, 0.1, 0.3))):
         gains = pretrained - tuned(hidden, 0, scales)
-        error = gains.std(ddof=1) / len(gains) ** 0.5
-        show(
-            "  pre-training's gain",
-            gains.mean(),
-            "points",
-            note=f"± {error:.1f}, ahead on {sum(gains > 0)} of {len(gains)}",
-        )
+        show("  pre-training's gain", gains.mean(), "points", note=spread_of(gains))

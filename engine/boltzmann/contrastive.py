@@ -37,12 +37,15 @@ class Contrastive(BoltzmannLearner):
         self.trainer = Trainer(self.spec, len(self.patterns), visible, hidden, self.spec.seed)
         self.steps_per_epoch = len(self.patterns) // self.trainer.batch
         self._plan_end(self.steps_per_epoch)
-        self.quizzes = {part: restricted.Quiz(rows) for part, rows in self.measured.items()}
-        self.nbytes += sum(quiz.flipped.nbytes for quiz in self.quizzes.values())
+        self.watched = {part: spaced(rows, WATCHED_ROWS) for part, rows in self.measured.items()}
         self.exact_terms = restricted.exact_terms(visible, hidden)
-        rows = sum(len(self.quizzes[part].rows) + len(rows) + 2 * WATCHED_ROWS for part, rows in self.measured.items())
+        rows = sum(
+            3 * len(self.watched[part]) + bool(self.exact_terms) * len(each) for part, each in self.measured.items()
+        )
+        questions = sum(min(restricted.QUESTIONS, each.size) for each in self.watched.values())
         self.step_effort = self.trainer.effort
-        self.observe_effort = 100_000 + 1.3 * self.exact_terms + rows * (0.04 * self.size + visible + 2 * hidden)
+        self.observe_effort = 150_000 + 1.8 * self.exact_terms + questions * (80 + 3 * hidden)
+        self.observe_effort += rows * (0.04 * self.size + visible + hidden)
 
     def machine(self, vector: Floats) -> Restricted:
         return restricted.machine_in(vector, self.visible, self.hidden[0])
@@ -57,9 +60,8 @@ class Contrastive(BoltzmannLearner):
         machine, metrics = self.machine(vector), {"epoch": step / self.steps_per_epoch}
         log_z = restricted.log_partition(machine) if self.exact_terms else None
         for part, rows in self.measured.items():
-            energies = restricted.free_energy(machine, rows)
-            metrics[f"{part}_loss"] = self.quizzes[part].loss(machine, energies)
-            metrics[f"{part}_reconstruction"] = restricted.reconstruction_error(machine, spaced(rows, WATCHED_ROWS))
+            metrics[f"{part}_loss"] = restricted.pseudo_loss(machine, self.watched[part])
+            metrics[f"{part}_reconstruction"] = restricted.reconstruction_error(machine, self.watched[part])
             if log_z is not None:
-                metrics[f"{part}_likelihood"] = -float(energies.mean()) - log_z
+                metrics[f"{part}_likelihood"] = -float(restricted.free_energy(machine, rows).mean()) - log_z
         return metrics

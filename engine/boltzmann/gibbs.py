@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Floats, Integers
 from engine.compiled.elementary import sigmoid, softplus
 from engine.compiled.jit import inner, kernel, separate
-from engine.compiled.lanes import LANES, as_matrix, load, spread, store
+from engine.compiled.lanes import LANES, as_matrix, gather, load, spread, store
 from engine.compiled.products import blas_product
 from engine.randomness import bits_at, key_of, shuffle_rows
 
@@ -54,13 +54,13 @@ def sample(chances: Floats, units: Floats, key: int) -> None:
         s[k] = 1.0 if bits_at(key, k) < p[k] * 2.0**32 else 0.0
 
 
-@inner
+@kernel
 def up(machine: Restricted, v: Floats, chances: Floats) -> None:
     blas_product(v, machine.W.T, chances)
     squash(chances, machine.b)
 
 
-@inner
+@kernel
 def down(machine: Restricted, h: Floats, chances: Floats) -> None:
     blas_product(h, machine.W, chances)
     squash(chances, machine.a)
@@ -134,3 +134,13 @@ def add_softplus(sums: Floats, offsets: Floats, totals: Floats) -> None:
             for j in range(len(sums)):
                 running += softplus(load(sums, j, first) + offsets[row, j])
             store(totals, row, first, running)
+
+
+@kernel
+def add_flipped(sums: Floats, links: Floats, rows: Integers, units: Integers, flips: Floats, totals: Floats) -> None:
+    """totals[0, k] = Σ_j log(1 + exp(sums[rows[k], j] + flips[0, k]·links[units[k], j])), likewise."""
+    for first in range(0, len(rows), LANES):
+        running, flip = spread(0.0), load(flips, 0, first)
+        for j in range(sums.shape[1]):
+            running += softplus(gather(sums, rows, first, j) + flip * gather(links, units, first, j))
+        store(totals, 0, first, running)

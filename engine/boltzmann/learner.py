@@ -5,17 +5,18 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from engine.arrays import Arrays, Floats, Integers
+from engine.data.input_space import evenly
 from engine.data.table import TRAINING, VALIDATION
 from engine.experiment import Experiment
 from engine.learners.learner import Journey, Position
 from engine.limits import MAX_STEPS
 from engine.spec.boltzmann import BoltzmannSpec
 
-MEASURED_ROWS, WATCHED_ROWS = 4096, 256  # of each part: for its likelihood, and for its reconstruction
+MEASURED_ROWS, WATCHED_ROWS = 4096, 256  # of each part: for its exact likelihood, and for the other measures
 
 
 def spaced(rows: Floats, most: int) -> Floats:
-    return rows[:: -(-len(rows) // most)]
+    return rows[evenly(np.arange(len(rows)), most)]
 
 
 class BoltzmannLearner(ABC):

@@ -9,9 +9,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.boltzmann.general import all_states, log_sum_exp
-from engine.boltzmann.gibbs import Restricted, add_softplus, alternate
+from engine.boltzmann.gibbs import Restricted, add_flipped, add_softplus, alternate, down, up
 from engine.boltzmann.limits import MAX_EXACT_TERMS
-from engine.compiled.lanes import aligned_zeros, padded
+from engine.compiled.lanes import padded
 
 QUESTIONS = 2048  # pairs of a pattern and a unit, from which the pseudo-likelihood is estimated
 
@@ -24,16 +24,14 @@ def machine_in(vector: Floats, visible: int, hidden: int) -> Restricted:
     )
 
 
-def _logistic(sums: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * sums)
-
-
 def hidden_chances(machine: Restricted, v: Floats) -> Floats:
-    return _logistic(v @ machine.W.T + machine.b)
+    up(machine, np.ascontiguousarray(v), chances := np.empty((len(v), len(machine.b))))
+    return chances
 
 
 def visible_chances(machine: Restricted, h: Floats) -> Floats:
-    return _logistic(h @ machine.W + machine.a)
+    down(machine, h, chances := np.empty((len(h), len(machine.a))))
+    return chances
 
 
 def reconstruction_error(machine: Restricted, v: Floats) -> float:
@@ -41,16 +39,17 @@ def reconstruction_error(machine: Restricted, v: Floats) -> float:
     return float(np.mean((v - visible_chances(machine, hidden_chances(machine, v))) ** 2))
 
 
-def _summed_out(W: Floats, states: Floats, biases: Floats) -> Floats:
-    """Σ_j log(1 + exp(bias_j + W_j·state)), with a row for each row of biases and a column for each state."""
-    sums, totals = aligned_zeros(len(W), padded(len(states))), aligned_zeros(len(biases), padded(len(states)))
-    sums[:, : len(states)] = W @ states.T
-    add_softplus(sums, np.ascontiguousarray(biases), totals)
-    return totals[:, : len(states)]
+def _summed_out(sums: Floats, biases: Floats) -> Floats:
+    """Σ_j log(1 + exp(bias_j + sum_j)), for each row of biases and each column of sums."""
+    count = sums.shape[1]
+    totals = np.empty((len(biases), padded(count)))
+    whole = sums if count == padded(count) else np.pad(sums, [(0, 0), (0, padded(count) - count)])
+    add_softplus(np.ascontiguousarray(whole), np.ascontiguousarray(biases), totals)
+    return totals[:, :count]
 
 
 def free_energy(machine: Restricted, v: Floats) -> Floats:
-    return -v @ machine.a - _summed_out(machine.W, v, machine.b[None])[0]
+    return -(v @ machine.a) - _summed_out(machine.W @ v.T, machine.b[None])[0]
 
 
 def exact_terms(visible: int, hidden: int) -> int:
@@ -64,27 +63,22 @@ def log_partition(machine: Restricted) -> float:
     W, b, a = machine if len(machine.a) <= len(machine.b) else (machine.W.T, machine.a, machine.b)
     half = len(a) // 2
     left, right = all_states(half), all_states(len(a) - half)
-    summed = _summed_out(W[:, half:], right, b + left @ W[:, :half].T)
+    summed = _summed_out(W[:, half:] @ right.T, b + left @ W[:, :half].T)
     return float(log_sum_exp((summed + (left @ a[:half])[:, None] + right @ a[half:]).ravel()))
 
 
-class Quiz:
-    """The pseudo-likelihood Σ_i log p(v_i | all other units), which needs no Z.
+def pseudo_loss(machine: Restricted, v: Floats) -> float:
+    """−Σ_i log p(v_i | all other units), which needs no Z. Each term is log(1 + exp(F(v) − F(v with unit i flipped))).
 
     It asks about every unit of every pattern if those are few, and else about a fixed, even choice of them.
     """
-
-    def __init__(self, patterns: Floats) -> None:
-        count, units = patterns.shape
-        asked = np.arange(min(QUESTIONS, patterns.size))
-        self.rows = asked * count // len(asked)
-        self.flipped = patterns[self.rows]
-        self.flipped[asked, asked % units] = 1 - self.flipped[asked, asked % units]
-
-    def loss(self, machine: Restricted, free_energies: Floats) -> float:
-        """−log p(v_i | others) = log(1 + exp(F(v) − F(v with unit i flipped))), given each pattern's F(v)."""
-        gaps = free_energies[self.rows] - free_energy(machine, self.flipped)
-        return float(len(machine.a) * np.logaddexp(0, gaps).mean())
+    count = min(QUESTIONS, v.size)
+    asked = np.arange(padded(count)) % count
+    rows, units = asked * len(v) // count, asked % v.shape[1]
+    flips, sums, after = 1 - 2 * v[rows, units], v @ machine.W.T, np.empty((1, len(asked)))
+    add_flipped(sums + machine.b, machine.W.T.copy(), rows, units, flips[None], after)
+    gaps = flips * machine.a[units] + after[0] - _summed_out(sums.T, machine.b[None])[0, rows]
+    return float(v.shape[1] * np.logaddexp(0, gaps[:count]).mean())
 
 
 def dream(machine: Restricted, chains: int, sweeps: int, seed: int) -> Floats:

@@ -42,7 +42,7 @@ export const presets = {
     title: "Generative pre-training",
     example: true,
     specs: sideBySide({ machine: "stack", data: { name: "digits" }, stop: { steps: 9000 } }, [
-      { title: "Random start", pretraining: { steps: 0 } },
+      { title: "Random start", pretraining: { steps: 0 }, fine_tuning: { learning_rate: 1, l2: 0.0003 } },
       { title: "Pre-trained" },
     ]),
   },
