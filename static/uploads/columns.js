@@ -83,10 +83,16 @@ export function columnsTable(changed) {
   let lines = [];
   /** @type {Json | null} */
   let shown = null;
+  const every = h("input", { type: "checkbox", "aria-label": "Use the suggested columns", title: "Suggested or none" });
+  every.addEventListener("change", () => {
+    draft.wishes.ticks = new Map(every.checked ? [] : columns().map(({ name }) => [name, false]));
+    changed();
+  });
 
   function sync() {
     if (shown !== draft.dataset) build(FIRST_SHOWN);
     const features = new Set(draft.choice.features);
+    every.checked = features.size > 0;
     for (const line of lines) line.sync(features);
   }
 
@@ -97,7 +103,8 @@ export function columnsTable(changed) {
       .slice(0, most)
       .map((column, place) => columnLine(column, place, changed));
     const heads = [
-      ...["Column", "Role", "Type", "Rows by value", "Missing"].map((text) => h("th", { scope: "col" }, text)),
+      h("th", { scope: "col" }, every, "Column"),
+      ...["Role", "Type", "Rows by value", "Missing"].map((text) => h("th", { scope: "col" }, text)),
       ...firstRows().map((_, k) => h("th", { class: "first" }, `Row ${k + 1}`)),
     ];
     const body = h("tbody", {}, ...lines.map((line) => line.element));

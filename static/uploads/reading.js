@@ -108,8 +108,20 @@ export function readingControls() {
   };
 }
 
-/** Those that would spoil a result come first. @param {Json[]} notes */
-export function noteItems(notes) {
+/** Several columns with stray words are mended with one click. @param {Json[]} notes @returns {Json[]} */
+function joinStrays(notes) {
+  const strays = notes.filter((note) => note.code === "stray");
+  if (strays.length < 3) return notes;
+  const message = `${strays[0].message} So were ${strays.length - 1} more columns of mostly numbers.`;
+  const fix = { number_columns: strays.flatMap((note) => note.fix.number_columns) };
+  const details = strays.slice(1).map((note) => ({ message: note.message }));
+  const others = notes.filter((note) => note.code !== "stray");
+  return [{ code: "stray", message, remedy: "Count all such words as missing", fix }, ...others, ...details];
+}
+
+/** Those that would spoil a result come first. @param {Json[]} given */
+export function noteItems(given) {
+  const notes = joinStrays(given);
   const isUrgent = (/** @type {Json} */ note) => URGENT.includes(note.code);
   return [...notes.filter(isUrgent), ...notes.filter((note) => !isUrgent(note))].map((note) =>
     h(
