@@ -85,7 +85,7 @@ function colouring(tiles, look) {
 
 /** All the names if they were given and are few, else some at round places. @param {number} count @param {string[] | undefined} names @param {(index: number) => number} place @returns {[number, string][]} */
 function ticks(count, names, place) {
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((each) => count / each <= (names ? 16 : 8)) ?? 1000;
+  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((each) => count / each <= (names ? 16 : 6)) ?? 1000;
   return indexes(count).flatMap((k) => ((k + 1) % every ? [] : [[place(k), names?.[k] ?? String(k + 1)]]));
 }
 

@@ -8,6 +8,7 @@ import { palette } from "../../draw/palette.js";
 import { choice } from "../../panels/choice.js";
 import { onDemand } from "../../state/patience.js";
 import { selectedIndex } from "../../state/store.js";
+import { isTiny } from "./patterns.js";
 
 /** @type {[number, string][]} */
 const SIZES = [100, 200, 500].map((units) => [units, `${units} units`]);
@@ -30,7 +31,7 @@ function curves({ units, load, overlap, critical_load: limit, theory }, _palette
 export const capacity = {
   id: "capacity",
   title: "Capacity",
-  applies: (about) => about.stored > 0,
+  applies: (about) => about.stored > 0 && !isTiny(about),
   mount(frame) {
     const [chart, view, curvesOf] = [new Chart(frame), onDemand("/preview/view"), remembered(curves)];
     const sizeChoice = choice(frame, "units", "Size of the nets");

@@ -7,8 +7,9 @@ import { dots, head, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { reduced, seriesScene, timeAxis } from "../../panels/series.js";
 import { plannedEnd } from "../../state/player.js";
-import { cursor, runTitle, selectedIndex, state } from "../../state/store.js";
+import { cursor, runTitle, selectedIndex } from "../../state/store.js";
 import { ofTheNet } from "./memories.js";
+import { isTiny } from "./patterns.js";
 
 const LINKED_UP_TO = 6; // units
 const NAMED_UP_TO = 6; // minima
@@ -66,7 +67,7 @@ function landscape(found, _palette) {
     dots(x, y, palette.muted, { size: size > 9 ? 2 : size > 6 ? 4 : 7, text: "State", notes: () => all.map(bits) }),
     dots(...of(found.ledges), palette.card, { size: 9, rim: palette.ink, text: "Ledge: level with a neighbour" }),
     dots(...of(minima), palette.ink, { size: 10, text: "Minimum", notes: () => minima.map(bits) }),
-    ...(minima.length > NAMED_UP_TO ? [] : minima.map((k) => label(x[k], y[k], bits(k)))),
+    ...(minima.length > NAMED_UP_TO || size > LINKED_UP_TO ? [] : minima.map((k) => label(x[k], y[k], bits(k)))),
   ];
   return { of, marks, size, range: extent(y, 0.08) };
 }
@@ -76,7 +77,7 @@ export const states = {
   id: "states",
   title: "Every state’s energy",
   place: "wide",
-  applies: (about) => about.size <= state.catalog.kinds.hopfield.listed_up_to,
+  applies: isTiny,
   mount(frame) {
     const [chart, statesOf, landscapeOf] = [new Chart(frame), ofTheNet("states"), remembered(landscape)];
     return {

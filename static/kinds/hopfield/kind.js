@@ -16,6 +16,9 @@ const FIVE_UNITS = [
   [0, 3, 0, -1, 0],
 ];
 
+// Their mixture is a minimum that draws in the states around it.
+const MIXED = ["heart", "ring", "stairs"];
+
 /** @param {string} title @param {Json} [more] @returns {Spec} */
 const run = (title, more = {}) => ({ kind: "hopfield", title, pattern_seed: 0, ...more });
 
@@ -27,8 +30,8 @@ export const hopfield = {
       title: "Hopfield: a spurious memory",
       example: true,
       specs: () => [
-        run("From one pattern", { cue: { patterns: [0], noise: 0.1 } }),
-        run("From a mixture", { cue: { patterns: [0, 1, 2], noise: 0.1 } }),
+        run("From one pattern", { patterns: MIXED, cue: { patterns: [0], noise: 0.1 } }),
+        run("From a mixture", { patterns: MIXED, cue: { patterns: [0, 1, 2], noise: 0.1 } }),
       ],
     },
     hopfield_overload: {

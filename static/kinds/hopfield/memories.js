@@ -8,7 +8,7 @@ import { palette } from "../../draw/palette.js";
 import { bestAcross, matrixScene, Tiling, tilesScene } from "../../draw/tiles.js";
 import { onDemand } from "../../state/patience.js";
 import { change, setting } from "../../state/setup.js";
-import { asRows, drawable, latestUnits, patternName, startingAt, stateName, store } from "./patterns.js";
+import { asRows, drawable, isTiny, latestUnits, patternName, startingAt, stateName, store } from "./patterns.js";
 
 const NAMED_UP_TO = 6; // tiles
 
@@ -23,7 +23,7 @@ export function ofTheNet(name) {
 
 /** Tiles with names: on the axis if they fit into one row. @param {number[][]} tiles @param {string[]} names @param {number[]} shape @param {number} aspect @param {string} title @param {number[]} boxed */
 function gallery(tiles, names, shape, aspect, title, boxed) {
-  const tiling = new Tiling(tiles.length, shape, bestAcross(tiles.length, shape, aspect));
+  const tiling = new Tiling(tiles.length, shape, bestAcross(tiles.length, shape, aspect), Math.ceil(shape[0] / 10));
   const note = (/** @type {number} */ tile, /** @type {number} */ unit) => `${names[tile]}, unit ${unit + 1}`;
   const boxes = boxed.map((tile) => tiling.outline(tile, null, palette.runs[1]));
   const look = { name: "state", x: title, y: "", ink: true, limit: 1, columns: names, note };
@@ -92,7 +92,7 @@ function endsGallery({ ends, tag: about }, _palette) {
 export const attractors = {
   id: "attractors",
   title: "Spurious memories",
-  applies: () => true,
+  applies: (about) => !isTiny(about),
   mount(frame) {
     const [chart, endsOf, galleryOf] = [new Chart(frame), ofTheNet("attractors"), remembered(endsGallery)];
     /** @type {ReturnType<typeof endsGallery> | undefined} */

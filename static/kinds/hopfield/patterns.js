@@ -9,6 +9,9 @@ import { selectedIndex, state, update } from "../../state/store.js";
 /** @returns {Record<string, string[]>} */
 export const pictures = () => state.catalog.kinds.hopfield.pictures;
 
+/** Whether all its states can be listed. @param {About} about */
+export const isTiny = ({ size }) => size <= state.catalog.kinds.hopfield.listed_up_to;
+
 /** @param {About} about @param {number} index */
 export function patternName({ settings: { patterns } }, index) {
   if (index >= patterns.length) return `random ${index - patterns.length + 1}`;

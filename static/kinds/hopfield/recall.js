@@ -11,13 +11,13 @@ import { Tiling, tilesScene } from "../../draw/tiles.js";
 import { seek } from "../../state/player.js";
 import { change, selectedSpec } from "../../state/setup.js";
 import { selectedRun, state } from "../../state/store.js";
-import { drawable, latestUnits, patternName, startingAt, stateName } from "./patterns.js";
+import { drawable, isTiny, latestUnits, patternName, startingAt, stateName } from "./patterns.js";
 
 const REACH = 22; // pixels
 const [CUE, NOW, INPUTS] = [0, 1, 2]; // tiles
 
 /** @param {About} about */
-const isWired = ({ settings, size }) => settings.weights && size <= state.catalog.kinds.hopfield.listed_up_to;
+const isWired = (about) => about.settings.weights && isTiny(about);
 
 /** @param {About} about */
 const cueOf = (about) => {

@@ -25,7 +25,7 @@ const halfOf = (signed, w, [i, j], floor = 0) => [
 /** @param {Mark} shape @param {string} text @param {Span} x @param {Span} y @returns {Mark[]} */
 function named(shape, text, x, y) {
   const [across, up] = [shape.x, shape.y].map((values) => values.reduce((sum, each) => sum + each, 0) / values.length);
-  return coverage(shape, x, y) > 0.004 ? [{ ...label(across, up, text), centred: true }] : [];
+  return coverage(shape, x, y) > 0.03 ? [{ ...label(across, up, text), centred: true }] : [];
 }
 
 /** @param {About} about @param {number[]} w @param {number[]} pair @param {Span} x @param {Span} y */
@@ -46,10 +46,7 @@ function planeMarks(about, w, pair, x, y) {
   const goals = ["generous", "barely"].flatMap((name) => {
     const [across, up] = pair.map((k) => about.separation[name][k]);
     const text = `${name === "barely" ? "Barely" : "Generously"} feasible: ${vector(about.separation[name])}`;
-    return [
-      dots([across], [up], palette.card, { size: 10, rim: palette.ink, text }),
-      label(across, up, name === "barely" ? name : "generously feasible"),
-    ];
+    return [dots([across], [up], palette.card, { size: 10, rim: palette.ink, text }), label(across, up, name)];
   });
   if (about.size === 2) return [feasible, generous, ...planes, ...goals];
   const [name] = [...named(generous, "generously feasible", x, y), ...named(feasible, "feasible", x, y)];
@@ -87,7 +84,7 @@ function sentence({ separation, contradiction, size }) {
     return "Each line is an example. No weights lie on the right side of them all, so there is no cone.";
   if (!separation) return UNDECIDED;
   return size === 2
-    ? "Each line is an example. The violet cone gets them all right; its darker part does so by t(w·x) ≥ ‖x‖²."
+    ? "Each line is an example. The violet cone is feasible, and its darker part generously so: t(w·x) ≥ ‖x‖²."
     : "A cut through weight space. Each line is an example. The feasible cone is violet, if the cut meets it.";
 }
 
