@@ -15,6 +15,10 @@ from engine.limits import MAX_UNITS
 from engine.spec.network import NetworkSpec
 from engine.spec.run import RunSpec, with_changes
 from engine.supplies import NO_SUPPLIES, Supplies
+from engine.sweeps.checking import Checker
+from engine.sweeps.families import find_families
+from engine.sweeps.grid import Grid, lay_out
+from engine.sweeps.provisions import Provisions
 from engine.sweeps.spec import SweepSpec
 
 SEEDS = [0, 1, 2, 3, 4]
@@ -105,6 +109,7 @@ def _start_scale(run: Experiment) -> Design:
 def _depth_and_width(run: Experiment) -> Design:
     """Each depth gets the widths that come closest to one number of weights: the run's own, if that is enough."""
     spec, learner = _network(run)
+    require(not spec.model.convolution, "preset", "it needs a network of dense layers only")
     inputs, outputs, bias = learner.model.inputs, learner.model.outputs, spec.model.bias
 
     def weights(hidden: list[int]) -> int:
@@ -135,7 +140,7 @@ PRESETS = {
 def preset_sweep(name: str, base: RunSpec, supplies: Supplies = NO_SUPPLIES) -> SweepSpec:
     """Raises InputError if the preset does not suit the base."""
     require(name in PRESETS, "preset", f"expected one of {', '.join(PRESETS)}")
-    return _sweep(PRESETS[name], base, prepare(base, supplies))
+    return _sweep(PRESETS[name], base, prepare(base, supplies), supplies)
 
 
 def presets_for(base: RunSpec, supplies: Supplies = NO_SUPPLIES) -> dict[str, SweepSpec]:
@@ -143,10 +148,15 @@ def presets_for(base: RunSpec, supplies: Supplies = NO_SUPPLIES) -> dict[str, Sw
     run, sweeps = prepare(base, supplies), {}
     for name, preset in PRESETS.items():
         with suppress(InputError):
-            sweeps[name] = _sweep(preset, base, run)
+            sweeps[name] = _sweep(preset, base, run, supplies)
     return sweeps
 
 
-def _sweep(preset: Preset, base: RunSpec, run: Experiment) -> SweepSpec:
+def _sweep(preset: Preset, base: RunSpec, run: Experiment, supplies: Supplies) -> SweepSpec:
+    """Its first and last cell are checked, since the rest of the base may rule the preset out."""
     changes, vary = preset.design(run)
-    return SweepSpec.model_validate({"title": preset.title, "base": with_changes(base, changes), "vary": vary})
+    sweep = SweepSpec.model_validate({"title": preset.title, "base": with_changes(base, changes), "vary": vary})
+    grid = lay_out(sweep)
+    ends = Grid(grid.axes, grid.places[[0, -1]])
+    Checker(sweep.base, ends, Provisions(supplies), int).check(find_families(sweep.base, ends))
+    return sweep

@@ -70,7 +70,7 @@ def test_random_search_draws_evenly_and_keeps_its_draws_when_it_grows():
     [
         ({RATE: [0.1, -1], "seed": [4]}, r"optimizer.learning_rate = -1, seed = 4 cannot .* from 0 to 1e50"),
         ({RATE: [0.1, 1e60]}, "1e[+]60"),
-        ({RATE: [0.1, float("nan")]}, "NaN"),
+        ({RATE: [0.1, float("nan")]}, "finite number"),
         ({MOMENTUM: [None, 0.5]}, "momentum = 0.5 .* sgd takes learning_rate"),
         ({"optimizer.name": ["sgd", "adam"], "penalty.l1": [0, 1]}, '"adam", penalty.l1 = 1 .* L1 needs'),
         ({"model.hidden": [[2], [2, 0]]}, r"\[2, 0\] .* model.hidden.1"),
@@ -84,7 +84,7 @@ def test_random_search_draws_evenly_and_keeps_its_draws_when_it_grows():
         ({"stop": [{}], "stop.steps": [1]}, "a part of stop"),
         ({RATE: {"low": 0, "high": 1}}, "needs the number of values"),
         ({RATE: [0.1] * 300, "seed": [0] * 300}, "cells would be 90,000, and the limit is 50,000"),
-        ({RATE: [0.1] * 20_000, "stop.steps": [10**9]}, "hours of work"),
+        ({RATE: [0.1] * 50_000, "stop.steps": [10**9]}, "hours of work"),
         ({"seed": list(range(50_000)), "data.points": [200_000]}, "seconds to prepare"),
     ],
 )

@@ -60,7 +60,7 @@ def team_key(learner: Learner) -> Hashable | None:
         return None
     spec, rule, network = learner.spec, learner.phases[0].rule, learner.model.network
     stops = {name for name, value in spec.stop if value is not None}
-    plain = not (spec.edits or getattr(spec, "has_remedy", False) or rule.clip) and stops <= {"steps", "epochs"}
+    plain = not (spec.edits or spec.has_remedy or rule.clip) and stops <= {"steps", "epochs"}
     small = learner.size <= MOST_WEIGHTS and learner.nbytes <= MOST_BYTES
     if not (plain and small and rule.method < Method.bold_driver and learner.last_step > 0):
         return None
