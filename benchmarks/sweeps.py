@@ -24,7 +24,7 @@ RATES = np.geomspace(0.001, 0.02, RUNS)
 CASES = [
     (Case((2, 8, 8, 1), 10, 2), 2000, RATE),
     (Case((2, 8, 8, 1), 10, 2), 10_000, RATE),
-    (Case((2, 8, 8, 1), 10, 2), 10_000, "seed"),
+    (Case((2, 8, 8, 1), 10, 2), 2000, "seed"),
     (Case((2, 4, 2, 1), 10, 2), 10_000, RATE),
     (Case((3, 7, 9, 6, 3), 5, 2, "sigmoid"), 5000, RATE),
     (Case((2, *[8] * 6, 1), 30, 2, "relu"), 2000, RATE),
@@ -76,7 +76,8 @@ def against_jax(client: httpx.Client, case: Case, steps: int, field: str) -> Non
 def stability_map(client: httpx.Client, data: str) -> None:
     presets = client.post("/sweeps/presets", json={"base": {"data": {"name": data}}}).raise_for_status().json()
     sweep = next(preset["sweep"] for preset in presets["items"] if preset["name"] == "rate_momentum")
-    assert len(results := post(client, sweep)) == 64 * 64
+    results = post(client, sweep)
+    assert len(results) == 64 * 64
     note = f"{sum(result['stop_reason'] == 'diverged' for result in results):,} cells diverge"
     taken = float(np.median([seconds(lambda: post(client, sweep)) for _ in range(3)]))
     show(f"64×64 map of a neuron on {data}, 2,000 updates", taken, "s", at_most=1, note=note)
@@ -99,20 +100,27 @@ def peak_memory(server: Server, client: httpx.Client, steps: int) -> float:
     return peak / 1e6
 
 
+def show_scaling(one_worker: httpx.Client, two_workers: httpx.Client) -> None:
+    sweep = network_sweep(1024, 40_000)
+    times = [[seconds(partial(post, client, sweep)) for client in (one_worker, two_workers)] for _ in range(3)]
+    one, two = np.min(times, axis=0)
+    show("1,024 cells, from one worker to two", one / two, "×", at_least=1.8, note=f"{one:.2f} s to {two:.2f} s")
+
+
+def show_memory(server: Server, client: httpx.Client) -> None:
+    peak_memory(server, client, 200)  # The first large sweep leaves the database's and Python's pools larger.
+    short, long = (peak_memory(server, client, steps) for steps in (200, 20_000))
+    note = f"{short:.0f} MB to {long:.0f} MB"
+    show("Memory for 10,000 cells, at 100 × the updates", long / short, "×", at_most=1.05, note=note)
+
+
 def main() -> None:
     with one_core(), Server(options=["--workers", "1"]) as server, server.client() as client:
         for case in CASES:
             against_jax(client, *case)
-    with Server(options=["--workers", "1"]) as one, Server(options=["--workers", "2"]) as two:
-        with one.client() as first, two.client() as second:
-            sweep = network_sweep(1024, 40_000)
-            times = [[seconds(partial(post, client, sweep)) for client in (first, second)] for _ in range(3)]
-            alone, together = np.min(times, axis=0)
-            note = f"{alone:.2f} s to {together:.2f} s"
-            show("1,024 cells, from one worker to two", alone / together, "×", at_least=1.8, note=note)
-            for data in ("linear", "engel"):
-                stability_map(second, data)
-            peak_memory(two, second, 200)  # The first large sweep leaves the database's and Python's pools larger.
-            short, long = (peak_memory(two, second, steps) for steps in (200, 20_000))
-            note = f"{short:.0f} MB to {long:.0f} MB"
-            show("Memory for 10,000 cells, at 100 × the updates", long / short, "×", at_most=1.05, note=note)
+    one, two = (Server(options=["--workers", count]) for count in ("1", "2"))
+    with one, two, one.client() as one_worker, two.client() as two_workers:
+        show_scaling(one_worker, two_workers)
+        for data in ("linear", "engel"):
+            stability_map(two_workers, data)
+        show_memory(two, two_workers)

@@ -1,6 +1,7 @@
-"""Every cell is checked before any starts: each light value by itself, and all the rest by preparing each family."""
+"""Every cell is checked before any starts: the light values by themselves, and the rest by preparing each family."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from engine.learners.descent import Descent
 from engine.spec.run import DescentSpec, RunSpec, at_rate, complaint, field_name, with_changes
 from engine.supplies import uploaded_data, uploads_in
 from engine.sweeps.efforts import Costs, costs_of, is_automatic, preparing_effort
-from engine.sweeps.families import Families
+from engine.sweeps.families import SCALE, Families, by_start, keeps_its_data, light_fields, relatives, starts_tamely
 from engine.sweeps.grid import Grid
 from engine.sweeps.limits import MAX_CHECKING_SECONDS
 from engine.sweeps.provisions import Provisions
@@ -33,32 +34,42 @@ class Checker:
     provisions: Provisions
     pause: Callable[[], object]
 
-    def check(self, families: Families) -> list[Costs]:
-        """What is quick to check comes first, so that most mistakes are named at once."""
-        for column, field in enumerate(self.grid.axes):
-            for cell in np.unique(self.grid.places[:, column], return_index=True)[1].tolist():
-                if field in families.light:
-                    self._check_number(cell, field)
-                elif len(self.grid.axes[field]) < len(families.heads):
-                    self._spec(cell)
-        costs, spent = [], 0.0
-        for done, head in enumerate(families.heads.tolist()):
-            spec = self._spec(head)
-            with self._naming(head):
+    def check(self) -> tuple[Families, list[Costs]]:
+        light = light_fields(self.base, self.grid)
+        waiting = deque(relatives(self.grid, light))
+        self._check_values(light, len(waiting))
+        scale = max(self.grid.axes[SCALE]) if SCALE in light else 0
+        numbers, heads, costs, spent = np.zeros(len(self.grid.places), dtype=np.int64), list[int](), [], 0.0
+        while waiting:
+            cells = waiting.popleft()
+            spec = self._spec(cells[0])
+            with self._naming(cells[0]):
                 experiment = self._prepare(spec)
+                if not (tame := starts_tamely(experiment, scale)):
+                    begin(experiment)
+            if not (tame and ("seed" not in light or keeps_its_data(spec, experiment))):
+                cells, *others = by_start(self.grid, cells, tame)
+                waiting.extend(others)
+            numbers[cells] = len(heads)
+            heads.append(cells[0])
             costs.append(costs_of(experiment, is_automatic(spec)))
             spent += preparing_effort(experiment)
             # Cells may differ much in size, so the first few count for the rest only in part.
-            expected = spent + spent / (done + 4) * (len(families.heads) - done - 1)
+            expected = spent * (1 + len(waiting) / (len(heads) + 3))
             at_most(np.ceil(expected / 1e9), MAX_CHECKING_SECONDS, "vary", CHECKING)
-        return costs
+        return Families(light, numbers, np.array(heads)), costs
 
-    def _check_number(self, cell: int, field: str) -> None:
-        assert isinstance(self.base, DescentSpec)
-        try:
-            type(self.base.optimizer).model_validate({field.removeprefix("optimizer."): self.grid.values(cell)[field]})
-        except ValidationError:
-            self._spec(cell)  # which names the cell and the cause
+    def _check_values(self, light: list[str], families: int) -> None:
+        """A light field's limits are an interval, so its extremes stand for all of its values.
+
+        The other fields' values are checked with their families. Looking at them now names most mistakes sooner.
+        """
+        for column, (field, axis) in enumerate(self.grid.axes.items()):
+            places, cells = (part.tolist() for part in np.unique(self.grid.places[:, column], return_index=True))
+            if field in light:
+                cells = [extreme(zip(map(axis.__getitem__, places), cells, strict=True))[1] for extreme in (min, max)]
+            for cell in cells if field in light or len(cells) < families else ():
+                self._spec(cell)
 
     def _spec(self, cell: int) -> RunSpec:
         self.pause()
@@ -73,11 +84,9 @@ class Checker:
             experiment = self.provisions.prepare(at_rate(spec, SOME_RATE))
             learner, open_ended = experiment.learner, spec.stop.steps is spec.stop.epochs is None
             if open_ended and isinstance(learner, Descent) and steps_to_arrive(learner) > learner.last_step:
-                experiment = self.provisions.prepare(spec)
-        else:
-            experiment = self.provisions.prepare(spec)
-        begin(experiment)
-        return experiment
+                return self.provisions.prepare(spec)
+            return experiment
+        return self.provisions.prepare(spec)
 
     @contextmanager
     def _naming(self, cell: int) -> Iterator[None]:

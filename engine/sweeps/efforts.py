@@ -13,9 +13,11 @@ from engine.learners.learner import Learner
 from engine.learners.on_network import NetworkDescent
 from engine.spec.run import DescentSpec, RunSpec
 from engine.sweeps.abreast.instructions import RUNS
-from engine.sweeps.abreast.team import frames_of, team_key, team_step_effort
+from engine.sweeps.abreast.member import frames_of, team_key
+from engine.sweeps.abreast.team import team_step_effort
 
 SLICE_EFFORT = 600e3  # of beginning and ending a slice, for a run or a team
+KEPT_BYTES = 32 * 2**20  # of prepared runs, by a worker
 RUNGS = 10  # that the rate `auto` usually tries
 
 
@@ -52,6 +54,8 @@ def costs_of(experiment: Experiment, automatic: bool) -> Costs:
     key, abreast = team_key(learner), np.inf
     if key and isinstance(learner, NetworkDescent):
         abreast = SLICE_EFFORT + learner.last_step * team_step_effort(learner) + RUNS * learner.observe_effort
+        if experiment.nbytes > KEPT_BYTES / RUNS:  # A worker could not keep a team's worth of such families.
+            key = object()
     return Costs(key, setting_up, SLICE_EFFORT + training_effort(learner), abreast)
 
 

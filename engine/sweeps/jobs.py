@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, cast
 
 from engine.experiment import Experiment
 from engine.learners.on_network import NetworkDescent
-from engine.sweeps.abreast.team import Standing, Team, team_key, team_step_effort
+from engine.sweeps.abreast.member import team_key
+from engine.sweeps.abreast.team import Standing, Team, team_step_effort
 from engine.sweeps.efforts import SLICE_EFFORT, is_automatic, preparing_effort, training_effort, trials_effort
 from engine.sweeps.plan import Plan
 from engine.training import State, advance, begin, steps_within
@@ -81,7 +82,7 @@ def _abreast(plan: Plan, job: Job, learners: list[NetworkDescent], effort: float
     if len(keys) > 1 or None in keys:  # This machine is not like the one that made the plan.
         return Outcome([], [job_of(plan, [cell], abreast=False) for cell in job.cells], 0)
     pairs = zip(job.cells, learners, strict=True)
-    team = Team(learners, [plan.families.rule_of(plan.values(cell), its.phases[0].rule) for cell, its in pairs])
+    team = Team([plan.families.member(learner, plan.values(cell)) for cell, learner in pairs])
     before, each = job.progress if isinstance(job.progress, Standing) else team.start(), team_step_effort(learners[0])
     standing = team.advance(before, max(1, int(effort / each)))
     if not team.is_over(standing):

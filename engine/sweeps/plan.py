@@ -15,14 +15,13 @@ from engine.experiment import Experiment
 from engine.spec.run import RunSpec, with_changes
 from engine.supplies import NO_SUPPLIES, Supplies
 from engine.sweeps.checking import Checker
-from engine.sweeps.efforts import form_teams
-from engine.sweeps.families import Families, find_families
+from engine.sweeps.efforts import KEPT_BYTES, form_teams
+from engine.sweeps.families import Families
 from engine.sweeps.grid import Grid, lay_out
 from engine.sweeps.limits import MAX_SWEEP_HOURS
 from engine.sweeps.provisions import Provisions
 from engine.sweeps.spec import SweepSpec
 
-KEPT_BYTES = 32 * 2**20  # of prepared runs
 _keeping = Lock()
 
 
@@ -79,7 +78,8 @@ class Plan:
 def plan_sweep(spec: SweepSpec, supplies: Supplies = NO_SUPPLIES, pause: Callable[[], object] = int) -> Plan:
     """Raises InputError for a cell that cannot be run. `pause` is called often, to let other threads go first."""
     grid = lay_out(spec)
-    families, checker = find_families(spec.base, grid), Checker(spec.base, grid, Provisions(supplies), pause)
-    teams, efforts = form_teams(families.numbers, checker.check(families))
+    checker = Checker(spec.base, grid, Provisions(supplies), pause)
+    families, costs = checker.check()
+    teams, efforts = form_teams(families.numbers, costs)
     at_most(np.ceil(efforts.sum() / 3600e9), MAX_SWEEP_HOURS, "vary", "the hours of work for one core")
     return Plan(spec, grid, checker.provisions.narrowed(), families, teams, efforts)

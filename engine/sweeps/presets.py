@@ -16,7 +16,6 @@ from engine.spec.network import NetworkSpec
 from engine.spec.run import RunSpec, with_changes
 from engine.supplies import NO_SUPPLIES, Supplies
 from engine.sweeps.checking import Checker
-from engine.sweeps.families import find_families
 from engine.sweeps.grid import Grid, lay_out
 from engine.sweeps.provisions import Provisions
 from engine.sweeps.spec import SweepSpec
@@ -158,5 +157,5 @@ def _sweep(preset: Preset, base: RunSpec, run: Experiment, supplies: Supplies) -
     sweep = SweepSpec.model_validate({"title": preset.title, "base": with_changes(base, changes), "vary": vary})
     grid = lay_out(sweep)
     ends = Grid(grid.axes, grid.places[[0, -1]])
-    Checker(sweep.base, ends, Provisions(supplies), int).check(find_families(sweep.base, ends))
+    Checker(sweep.base, ends, Provisions(supplies), int).check()
     return sweep

@@ -52,7 +52,7 @@ def sweeps(draw):
 
     name, data = one(*RULES), one("linear", "circle", "wave", "iris")
     base = {
-        "data": {"name": data, **({} if data == "iris" else {"points": one(9, 30)})},
+        "data": {"name": data, **({} if data == "iris" else {"points": one(9, 30)}), "seed": one(None, 5)},
         "model": {
             "hidden": draw(st.lists(st.integers(1, 9), max_size=3)),
             "activation": one(*Activation.__members__),
@@ -97,6 +97,15 @@ def test_every_rule_follows_each_cells_own_settings(name):
 def test_cells_diverge_at_the_step_at_which_they_do_alone(base):
     plan = planned(base, {RATE: [*np.geomspace(0.05, 300, 37).tolist(), 1e10, 1e50]})
     assert {summary.stop_reason for summary in assert_as_alone(plan, 1e5, rtol=1e-5)} == {"steps", "diverged"}
+
+
+@pytest.mark.parametrize("data", [{"name": "engel", "seed": 3}, inline([[1, 2], [0, 1], [3, -1]], [1, 0, 2])])
+@pytest.mark.parametrize("batch", [2, "full"])
+def test_cells_that_are_prepared_together_keep_their_own_seed_start_penalty_and_ceiling(data, batch):
+    vary = {"seed": [0, 1], "model.init_scale": [1, 1e4], "penalty.l2": [0.01, 30], RATE: [0.01, 3]}
+    plan = planned(spec_of(steps=40, data=data, batch_size=batch), vary)
+    assert len(plan.families.heads) == 1
+    assert len({summary.step for summary in assert_as_alone(plan)}) > 2
 
 
 def test_a_loss_that_passes_the_ceiling_and_would_come_back_has_diverged():

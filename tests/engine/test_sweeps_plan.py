@@ -79,6 +79,9 @@ def test_random_search_draws_evenly_and_keeps_its_draws_when_it_grows():
         ({"speed": [1]}, "speed: Extra inputs"),
         ({"data.name": ["xor", "nope"]}, "expected one of linear"),
         ({"model": [{"hidden": [9] * 32, "activation": "relu", "init_scale": 1e6}]}, "… cannot .* overflows"),
+        ({"model.hidden": [[9] * 32], "model.activation": ["relu"], "model.init_scale": [1, 1e6]}, "1000000.0 .* over"),
+        ({"seed": [0, 2**32, 5]}, "seed = 4294967296"),
+        ({"seed": [0, 0.5, 5]}, "seed = 0.5"),
         ({"data": [{"source": "upload", "id": "x"}]}, "only the base's uploads"),
         ({"kind": ["function"]}, "a sweep for each kind"),
         ({"stop": [{}], "stop.steps": [1]}, "a part of stop"),
@@ -104,7 +107,8 @@ def test_workers_get_only_the_columns_that_some_cell_uses():
     sheet = Sheet([Column(f"c{k}", random.normal(size=500)) for k in range(40)])
     base = spec_of(0.1, 5, data={"source": "upload", "id": "u"})
     plan = plan_sweep(sweep({"data.features": [[7], [20, "c3"]], RATE: [0.1, 0.2]}, base), {"u": sheet})
-    assert len(sent := pickle.dumps(plan)) < sheet.nbytes / 5
+    sent = pickle.dumps(plan)
+    assert len(sent) < sheet.nbytes / 5
     for cell, _, _, metrics in summaries_of(pickle.loads(sent)):
         assert metrics == pytest.approx(last_metrics(train(prepare(plan.spec(cell), {"u": sheet}))))
 

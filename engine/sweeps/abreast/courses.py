@@ -13,38 +13,32 @@ from engine.network.passes import Examples
 from engine.optimizers.update import Rule
 from engine.randomness import shuffle_rows
 from engine.sweeps.abreast.instructions import RUNS, in_each, in_lanes
+from engine.sweeps.abreast.member import Member, stand_ins
 
 
 class Courses(NamedTuple):
-    """Runs that differ only in their settings or their start take the same course."""
+    """A source is a set of examples, and a course an order in which to take them. Runs share them where they can."""
 
-    inputs: Floats  # by course, then a row per example
+    inputs: Floats  # by source, then a row per example
     targets: Floats
-    seeds: Integers
-    orders: Integers  # of the rows, in this epoch
-    taken: Integers  # each run's course
+    seeds: Integers  # by course
+    orders: Integers  # by course: the rows, in this epoch
+    sources: Integers  # by run
+    taken: Integers  # by run: its course
 
 
-def courses_of(learners: Sequence[NetworkDescent]) -> Courses:
-    keys = {learner: _key(learner) for learner in dict.fromkeys(learners)}
-    examples = {key: _examples(learner) for key, learner in {key: each for each, key in keys.items()}.items()}
-    numbers = {key: number for number, key in enumerate(examples)}
-    inputs, targets = (np.array(part, order="C") for part in zip(*examples.values(), strict=True))
-    orders = np.tile(np.arange(inputs.shape[1]), (len(inputs), 1))
-    taken = np.array([numbers[keys[learner]] for learner in learners])
-    return Courses(inputs, targets, np.array([key[0] for key in examples]), orders, taken)
-
-
-def _key(learner: NetworkDescent) -> tuple[int, bytes, bytes]:
-    rule, (inputs, targets) = learner.phases[0].rule, learner.data.training
-    return rule.seed if rule.shuffle and rule.batch < learner.rows else 0, inputs.tobytes(), targets.tobytes()
-
-
-def stand_ins(learner: NetworkDescent) -> int:
-    """How many made-up examples can replace the run's own, or 0."""
-    count = learner.model.inputs + learner.model.outputs + 1
-    fits = count < learner.rows == learner.phases[0].rule.batch and learner.objective_at(0).quadratic
-    return count if fits else 0
+def courses_of(members: Sequence[Member]) -> Courses:
+    """Spare lanes repeat the last run."""
+    members = [*members, *[members[-1]] * (RUNS - len(members))]
+    learners, rule = dict.fromkeys(member.learner for member in members), members[0].rule
+    contents = {learner: b"".join(part.tobytes() for part in learner.data.training) for learner in learners}
+    holders = {content: learner for learner, content in contents.items()}
+    inputs, targets = (np.array(part, order="C") for part in zip(*map(_examples, holders.values()), strict=True))
+    places = {content: place for place, content in enumerate(holders)}
+    sources = np.array([places[contents[member.learner]] for member in members])
+    shuffled = rule.shuffle and rule.batch < members[0].learner.rows
+    seeds, taken = np.unique([member.rule.seed * shuffled for member in members], return_inverse=True)
+    return Courses(inputs, targets, seeds, np.tile(np.arange(inputs.shape[1]), (len(seeds), 1)), sources, taken)
 
 
 def _examples(learner: NetworkDescent) -> Examples:
@@ -71,7 +65,7 @@ def arrange_rows(courses: Courses, rule: Rule, epoch: int) -> None:
 @inner
 def present(courses: Courses, columns: Floats, position: int, rows: Floats) -> None:
     """Write the inputs or targets of the examples from this position on into the first rows of a worksheet."""
-    if len(columns) == 1:
+    if len(columns) == len(courses.orders) == 1:
         lanes = in_lanes(rows)
         for k in range(lanes.shape[1]):
             row = courses.orders[0, position + k]
@@ -80,7 +74,6 @@ def present(courses: Courses, columns: Floats, position: int, rows: Floats) -> N
         return
     for k in range(rows.shape[1] // RUNS):
         for run in range(RUNS):
-            course = courses.taken[run]
-            row = courses.orders[course, position + k]
+            source, row = courses.sources[run], courses.orders[courses.taken[run], position + k]
             for i in range(columns.shape[2]):
-                rows[i, k * RUNS + run] = columns[course, row, i]
+                rows[i, k * RUNS + run] = columns[source, row, i]

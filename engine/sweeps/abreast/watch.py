@@ -20,12 +20,12 @@ from engine.sweeps.abreast.courses import Courses
 from engine.sweeps.abreast.instructions import RUNS, Runs, in_each, in_lanes
 
 NEAR_OVERFLOW = 1e250  # Past this, a validation row's loss may be infinite while the training rows' is not.
-CEILING, REACH, SLACK, STRENGTH, RETIRED, BOUND = range(6)
+REACH, SLACK, CEILING, STRENGTH, RETIRED, BOUND = range(6)
 
 
 class Watch(NamedTuple):
     frames: Integers  # those still to come
-    limits: Floats  # a column for each run, and the rows CEILING to BOUND
+    limits: Floats  # a column for each run, and the rows REACH to BOUND. STRENGTH is the sum of its penalties.
     alarms: Integers  # the step of each run's alarm, or 0
     vectors: Floats  # a row for each run: its state at the alarm
     rows: Integers  # all of them, in order
@@ -33,13 +33,12 @@ class Watch(NamedTuple):
     sums: Floats
 
 
-def limits_of(learner: NetworkDescent) -> list[float]:
-    """The ceiling in the units of training, the largest ‖x‖², how far any loss can exceed ‖z‖², and all penalties."""
+def reach_and_slack(learner: NetworkDescent) -> tuple[float, float]:
+    """The largest ‖x‖², and how far any of the losses can exceed ‖z‖² of the output layer."""
     data, outputs = learner.data, learner.model.outputs
     inputs, targets = (np.vstack(parts) for parts in zip(data.training, data.validation, strict=True))
     slack = np.max(np.sum(targets**2, axis=1)) + outputs * (outputs + learner.model.network.margin + 2)
-    reach = np.max(np.sum(inputs**2, axis=1))
-    return [learner.ceiling / data.loss_scale, reach, slack, sum(learner.phases[0].rule.penalty)]
+    return np.max(np.sum(inputs**2, axis=1)), slack
 
 
 @inner
@@ -72,10 +71,10 @@ def look(
     for run in range(RUNS):
         bound, ceiling = watch.limits[BOUND, run], watch.limits[CEILING, run]
         if not (watch.limits[RETIRED, run] or bound < ceiling):
-            vector, course = watch.vectors[run], courses.taken[run]
+            vector, source = watch.vectors[run], courses.sources[run]
             for k in range(len(vector)):
                 vector[k] = states[k, run]
-            examples, watch.sums[0, 0] = Examples(courses.inputs[course], courses.targets[course]), 0.0
+            examples, watch.sums[0, 0] = Examples(courses.inputs[source], courses.targets[source]), 0.0
             measure(network, examples, watch.rows, as_matrix(vector, 1, len(weights)), watch.sheet, watch.sums)
             cost = total_cost(Penalty(penalties[0, run], penalties[1, run], penalties[2, run]), network.layers, vector)
             if not (watch.sums[0, 0] / len(watch.rows) + cost <= ceiling and bound < NEAR_OVERFLOW):
