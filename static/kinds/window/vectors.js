@@ -34,7 +34,7 @@ function labels({ words, now, tags }, about, frame) {
       tags[other] === tags[k] && Math.hypot(pixels[other][0] - x, pixels[other][1] - y) < LINE;
     const together = [...waiting].filter(isBeside).slice(0, 3);
     for (const each of [k, ...together]) waiting.delete(each);
-    const text = together.map((each) => words[each]).join(", ");
+    const text = together.map((each) => words[each]).join(" · ");
     const { width } = ruler(palette.font).measureText(text);
     const left = x + 12 + width > frame.left + frame.width ? x - 12 - width : x + 10;
     if (taken.some(([from, to, at]) => Math.abs(at - y) < LINE && left < to + 4 && left + width + 4 > from)) continue;
