@@ -105,7 +105,9 @@ class WindowModel(ABC):
     def gradient_effort(self, batch: int) -> float:
         windows = batch * self.windows_per_row
         layers = self.dense.update_effort(windows) + windows * self.dense.inputs * (3 + 5 * self.retrain)
-        return layers + -(-batch // AT_ONCE) * (0.3 * self.size + (25_000 + 25_000 * self.retrain) * self.windows_per_row)
+        return layers + -(-batch // AT_ONCE) * (
+            0.3 * self.size + (25_000 + 25_000 * self.retrain) * self.windows_per_row
+        )
 
 
 def _cut(rows: Integers) -> list[Integers]:
