@@ -63,7 +63,7 @@ def compare_speed(client: httpx.Client, case: str) -> None:
 
 
 def compare_likelihood(client: httpx.Client, case: str) -> None:
-    """The exact held-out log-likelihood after equally many updates. Persistent chains make it vary from seed to seed."""
+    """The exact held-out log-likelihood after equally many updates. Persistent chains make it vary with the seed."""
 
     def both(seed: int) -> tuple[float, float]:
         spec = spec_for(case, seed)

@@ -107,7 +107,7 @@ def contrast(
     G: Floats,
     order: Integers,
 ) -> None:
-    """Make the updates from step `first` up to `last`. `h` holds the chains; the arrays after it are room to work in."""
+    """Make the updates from step `first` up to `last`. `h` holds the chains; the arrays after it are workspace."""
     batch = len(h)
     for step in range(first, last):
         epoch, place = divmod(step, len(data) // batch)

@@ -117,7 +117,7 @@ def reconstructions(recording: Recording, opened: OpenStep, _focus: Focus) -> Vi
 
 
 def samples(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
-    """p(v | h) at the end of chains that have seen no data. A stack runs its top machine, and passes the result down."""
+    """p(v | h) at the end of chains that have seen no data. A stack passes its top machine's result down."""
     if not isinstance(learner := recording.learner, Contrastive | Stack):
         return None
     layers = learner.layers_begun(opened.step) if isinstance(learner, Stack) else 1

@@ -60,7 +60,7 @@ class TwoPhase(BoltzmannLearner):
 
     def measure(self, step: int, vector: Floats) -> dict[str, float]:
         logarithms = self.machine.log_probabilities(vector[: self.size], self.temperature)
-        metrics = {}
+        metrics: dict[str, float] = {}
         for part, shares in self.shares.items():
             likelihood = float(shares @ logarithms)
             metrics |= {f"{part}_loss": -likelihood, f"{part}_likelihood": likelihood}
