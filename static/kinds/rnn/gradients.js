@@ -10,6 +10,7 @@ import { onDemand, progressOf } from "../../state/patience.js";
 import { plannedEnd } from "../../state/player.js";
 import { MOST_RUNS } from "../../state/setup.js";
 import { cursor, runTitle, selectedIndex } from "../../state/store.js";
+import { onNewMoment } from "./pacing.js";
 
 const DEEPEST = 20; // powers of ten on show
 
@@ -49,7 +50,7 @@ export const lags = {
     const [chart, rangeFor] = [new Chart(frame), remembered(rangeOf)];
     const sources = indexes(MOST_RUNS).map(() => onDemand("/preview/view"));
     return {
-      update({ runs, moment }, { about }) {
+      update: onNewMoment(({ runs, moment, playing, dragging }, { about }) => {
         const histories = runs.map((run, k) =>
           run.about.kind === "rnn"
             ? sources[k].get(progressOf(run), () => [{ run: run.reference, name: "lags" }])
@@ -64,8 +65,8 @@ export const lags = {
           const text = `${runTitle(k)}, update ${whole(step)}`;
           return norms ? [line(indexes(norms.length), norms, palette.runs[k], { text })] : [];
         });
-        const [overall, now] = [rangeFor(...histories), spanOf(moment.lags.norms)];
-        const range = histories.some((history) => history?.norms) ? overall : now;
+        const isMoving = (playing || dragging) && histories.some((history) => history?.norms);
+        const range = isMoving ? rangeFor(...histories) : spanOf(curves.flatMap(({ y }) => y));
         const { truncation } = about.settings;
         chart.show({
           x: timeAxis(about.sequences.length - 1, "steps before the last answer"),
@@ -77,7 +78,7 @@ export const lags = {
           marks: () => curves,
         });
         frame.report(describeFading(moment.lags.norms));
-      },
+      }),
       destroy: () => chart.destroy(),
     };
   },

@@ -3,6 +3,7 @@
 import { h, iconButton, setText, setValue } from "../../base/dom.js";
 import { whole } from "../../base/format.js";
 import { option, setOptions, state } from "../../state/store.js";
+import { onNewMoment } from "./pacing.js";
 import { visible } from "./sequence.js";
 
 const ID = "rnn-sample";
@@ -55,19 +56,17 @@ export const sample = {
     const [given, written] = [h("b"), h("span")];
     const attributes = { class: "sampled-text", tabindex: 0, role: "group", "aria-label": "What the net wrote" };
     frame.body.append(h("div", attributes, given, written));
-    let shownAt = 0;
     return {
-      update({ moment, playing }) {
+      update: onNewMoment(({ moment }) => {
         syncControls();
         frame.say("Each character is drawn from the net’s guess, then read back in. Cold repeats; hot rambles.");
-        if (!moment?.sample || (playing && performance.now() - shownAt < WHILE_PLAYING)) return;
-        shownAt = performance.now();
+        if (!moment?.sample) return;
         const { prompt, text, unknown } = moment.sample;
         setText(given, prompt);
         setText(written, text);
         const skipped = unknown.length ? ` Not in the text, so skipped: ${unknown.map(visible).join(" ")}` : "";
         frame.report(`After ${whole(moment.step)} updates.${skipped}`);
-      },
+      }, WHILE_PLAYING),
     };
   },
 };

@@ -8,9 +8,11 @@ import { palette } from "../../draw/palette.js";
 import { matrixScene } from "../../draw/tiles.js";
 import { choice } from "../../panels/choice.js";
 import { option } from "../../state/store.js";
+import { onNewMoment } from "./pacing.js";
 import { needsSequence, sequencePicker, visible } from "./sequence.js";
 
 const GATES = ["i", "f", "g", "o"];
+const SLOWLY = 100; // milliseconds between pictures of the weights during playback
 const TICK = 11; // pixels that a symbol needs on an axis
 
 /** @type {Record<string, {name: string, sentence: string, look: Json}>} */
@@ -51,7 +53,7 @@ export const states = {
     const [chart, sceneFor] = [new Chart(frame), remembered(statesScene)];
     const [partChoice, syncPicker] = [choice(frame, "part", "Part of the state"), sequencePicker(frame)];
     return {
-      update({ moment }, { about }) {
+      update: onNewMoment(({ moment }, { about }) => {
         const found = moment?.unrolled;
         if (!found) return;
         const part = partChoice(Object.keys(PARTS).flatMap((key) => (found[key] ? [[key, PARTS[key].name]] : [])));
@@ -62,7 +64,7 @@ export const states = {
         const all = found.hidden.flat();
         const flat = all.filter((value) => Math.abs(value) > 0.95).length / all.length;
         frame.report(`${Math.round(100 * flat)}% of the states h lie beyond ±0.95, where tanh is nearly flat.`);
-      },
+      }),
       destroy: () => chart.destroy(),
     };
   },
@@ -109,7 +111,7 @@ export const sharedWeights = {
     const [chart, sceneFor] = [new Chart(frame), remembered(weightsScene)];
     const matrixChoice = choice(frame, "matrix", "Matrix");
     return {
-      update({ moment }, { about }) {
+      update: onNewMoment(({ moment }, { about }) => {
         matrixChoice(MATRICES);
         frame.say("Every step uses this one matrix.");
         if (!moment?.matrix) return;
@@ -117,7 +119,7 @@ export const sharedWeights = {
         chart.show(sceneFor(moment.matrix, about, palette));
         const part = String(shape) === String(whole) ? "" : `${shape.join(" × ")} of `;
         frame.report(`${part}${whole.join(" × ")} weights, up to ±${number(scale)}`);
-      },
+      }, SLOWLY),
       destroy: () => chart.destroy(),
     };
   },

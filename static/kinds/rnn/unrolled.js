@@ -7,6 +7,7 @@ import { arrow, dots, label } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { Tiling, tilesScene } from "../../draw/tiles.js";
 import { choice } from "../../panels/choice.js";
+import { onNewMoment } from "./pacing.js";
 import { needsSequence, sequencePicker, visible } from "./sequence.js";
 
 const COLUMN = 54; // pixels that a step needs
@@ -129,7 +130,7 @@ export const unrolled = {
     const [chart, sceneFor] = [new Chart(frame), remembered(scene)];
     const [partChoice, syncPicker] = [choice(frame, "part", "Steps on show"), sequencePicker(frame)];
     return {
-      update({ moment }, { about }) {
+      update: onNewMoment(({ moment }, { about }) => {
         frame.say("Arrows of one colour share their weights. The last answer’s gradient flows back, leftward.");
         if (!moment?.unrolled) return;
         const { model, data } = about.settings;
@@ -143,7 +144,7 @@ export const unrolled = {
         const shown =
           model.units > moment.unrolled.hidden.length ? ` ${moment.unrolled.hidden.length} units shown.` : "";
         frame.report(`${rule}. ${whole(about.size)} weights, the same at all ${about.sequences.length} steps.${shown}`);
-      },
+      }),
       destroy: () => chart.destroy(),
     };
   },
