@@ -9,6 +9,7 @@ import { matrixScene } from "../../draw/tiles.js";
 import { className } from "./words.js";
 
 const SUMMED_UP_TO = 24; // inputs whose sums there is room to write
+const LETTERS_ACROSS = 40;
 
 /** @param {About} about @param {unknown} _palette */
 function sheet(about, _palette) {
@@ -32,7 +33,11 @@ function sheet(about, _palette) {
     [height + 1 + classes[side].length / 2, className(about, side).slice(0, 5)],
     [height, "sum"],
   ]);
-  const areEqual = sums[0].every((sum, input) => Math.abs(sum - sums[1][input]) < 1e-9);
+  // Long names would be slanted into the axis's title.
+  const every = Math.ceil(columns.join("").length / LETTERS_ACROSS);
+  scene.x.ticks = scene.x.ticks?.filter((_, k) => k % every === 0);
+  const { count, multipliers } = about.contradiction ?? {};
+  const areEqual = count === rows.length && multipliers.every((/** @type {number} */ each) => each === 1);
   return { scene, written: columns.length > SUMMED_UP_TO ? [] : written, areEqual, shown: order.map((k) => rows[k]) };
 }
 
@@ -53,9 +58,9 @@ export const cases = {
         const next = row < 0 ? [] : [line([left, right, right, left, left], box, palette.ink, { size: 1.5 })];
         chart.show({ ...scene, marks: () => [...written, ...next] });
         frame.say(
-          areEqual && about.contradiction
+          areEqual
             ? "Each input sums to the same in both classes, so any weights give both the same total score."
-            : "The classes’ sums differ, which they must if any weights are to tell them apart.",
+            : "Each row is an example, as the unit sees it. Compare the two classes’ sums.",
         );
         frame.report(row < 0 ? "" : `Boxed: example ${shown[row] + 1}, which is corrected next.`);
       },

@@ -6,7 +6,7 @@ import { palette } from "../../draw/palette.js";
 import { lastStep, runTitle, selectedIndex } from "../../state/store.js";
 import { className } from "./words.js";
 
-const [WORKED_UP_TO, SPELLED_UP_TO] = [4, 64]; // weights
+const [WORKED_UP_TO, SPELLED_UP_TO] = [3, 64]; // weights
 
 /** @param {number[]} values */
 const spelled = (values) => (values.length > SPELLED_UP_TO ? "(…)" : vector(values));
