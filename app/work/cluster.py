@@ -30,7 +30,8 @@ async def _connect(address: str) -> Any:
     except ImportError:
         raise ClusterError(NO_DASK) from None
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})  # Data travels in a task, once.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # A lost connection is reported here, in one line.
+    for name in ("distributed", "distributed.client"):  # A lost connection is reported here, in one line.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False, asynchronous=True, name="ravine")
         return await asyncio.wait_for(client, PATIENCE + 1)
@@ -59,22 +60,27 @@ class _Worker:
         from distributed import KilledWorker
 
         if self.gone.done() or self.client.status != "running":
-            await asyncio.shield(self.gone)
-            raise SeatLostError
+            raise self.lose()
         function = Task(None, resolve_name, f"app.work.worker:{name}")
         future = self.client.submit(operator.call, function, *arguments, workers=[self.address], pure=False)
         answer = asyncio.ensure_future(future)
         try:
             await asyncio.wait([answer, self.gone], return_when=asyncio.FIRST_COMPLETED)
             if not answer.done() or answer.cancelled() or future.cancelled():
-                raise SeatLostError
+                raise self.lose()
             return answer.result()
         except KilledWorker:
-            raise SeatLostError from None
+            raise self.lose() from None
         finally:
             if not answer.cancel() and not answer.cancelled():
                 answer.exception()  # It counts as seen.
             future.release()
+
+    def lose(self) -> SeatLostError:
+        """If it is there after all, the next look at the cluster admits it anew."""
+        if not self.gone.done():
+            self.gone.set_result(None)
+        return SeatLostError()
 
     async def find_fault(self) -> str | None:
         try:
@@ -118,12 +124,15 @@ class Cluster:
 
     def __init__(self, address: str, on_change: Callable[[], None]) -> None:
         self.address, self._on_change = address, on_change
-        self.seats: list[Seat] = []
         self.connected = False
         self._workers: dict[str, _Worker] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._settled = asyncio.Event()
         self._told: str | None = None
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for worker in self._workers.values() if not worker.gone.done() for seat in worker.seats]
 
     @property
     def problem(self) -> str | None:
@@ -164,8 +173,9 @@ class Cluster:
             await _close(client)
 
     def _take_roll(self, client: Any, threads: dict[str, int]) -> None:
-        for address in self._workers.keys() - threads.keys():
-            self._workers.pop(address).gone.set_result(None)
+        for address, worker in list(self._workers.items()):
+            if address not in threads or worker.gone.done():
+                self._workers.pop(address).lose()
         for address in threads.keys() - self._workers.keys():
             self._workers[address] = _Worker(client, address)
             self._spawn(self._admit(self._workers[address], threads[address]))
@@ -175,7 +185,7 @@ class Cluster:
         try:
             worker.fault = await worker.find_fault()
             if not worker.fault:
-                await worker.call("warm_up")
+                await worker.call("warm_up_for_sweeps")
                 worker.seats = [_Thread(worker) for _ in range(threads)]
         except SeatLostError:
             return
@@ -186,7 +196,6 @@ class Cluster:
         self._review()
 
     def _review(self) -> None:
-        self.seats = [seat for worker in self._workers.values() for seat in worker.seats]
         self._on_change()
         if self.seats or all(worker.fault for worker in self._workers.values()):
             self._settled.set()

@@ -37,7 +37,7 @@ def plan_new(
     """Only the base's uploads are supplied, so a cell that names another is refused."""
     supplies = supplier.grant(spec.base, owner).fetch()
     _check_size(lay_out(spec))
-    plan = plan_sweep(spec, supplies)
+    plan = plan_sweep(spec, supplies, pause)
     new = sweeps.NewSweep(spec, plan.grid, stability_boundary(plan))
     if lender := _lender(plan, supplies):
         new = replace(new, spec=_by_name(spec, lender), lender=(lender, begin(lender)))
@@ -91,7 +91,7 @@ def plan_again(sweep_id: str, supplier: Supplier, pause: Callable[[], None]) -> 
         grant = supplier.grant(spec.base, row.owner)
     except runs.NotFoundError:
         raise CannotGoOnError(NO_DATA) from None
-    plan = plan_sweep(spec, grant.fetch())
+    plan = plan_sweep(spec, grant.fetch(), pause)
     if row.engine_version != VERSION or plan.axes != grid.axes or not np.array_equal(plan.grid.places, grid.places):
         raise CannotGoOnError("Another version of Ravine began this sweep, with other numbers. Start it again.")
     return plan

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from app.work import worker
 from app.work.cluster import Cluster
 from app.work.local import LocalCrew, in_own_process
 from app.work.seats import Seat, SeatLostError
@@ -51,6 +52,7 @@ class Pool:
         self._pieces: deque[_Errand] = deque()
         self._busy: dict[Seat, _Errand] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self.ready_for_sweeps = asyncio.Event()
         self._reserved = 0
         self._closed = False
 
@@ -75,7 +77,14 @@ class Pool:
         await asyncio.gather(asyncio.to_thread(warm_up), joining or self._local.start_one())
 
     async def warm_up_the_rest(self) -> None:
-        if not is_cached(everything=True):
+        """Sweeps wait for their kernel. A worker that compiled it would keep runs waiting."""
+        cached = is_cached(everything=True)
+        try:
+            if not cached and not self._remote:
+                await in_own_process(worker.warm_up_for_sweeps)
+        finally:
+            self.ready_for_sweeps.set()
+        if not cached:
             await in_own_process(warm_up_the_rest)
         await asyncio.to_thread(warm_up_the_rest)
 

@@ -109,6 +109,7 @@ class Sweeper:
             plan = plan or await asyncio.to_thread(plan_again, sweep_id, self.supplier, pause)
             done = list(await self.database.read(sweeps.get_results, sweep_id))
             pieces = deque(await asyncio.to_thread(cut, plan, PIECE * self.pool.stretch, done))
+            await self.pool.ready_for_sweeps.wait()
             self.paces[sweep_id] = Pace(float(plan.efforts.sum()), sum(piece.effort for piece in pieces))
             await self._work_and_commit(sweep_id, plan, pieces)
             await self._end(sweep_id, status="finished", stop_reason="completed")

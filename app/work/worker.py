@@ -15,7 +15,8 @@ from cachetools import TTLCache
 
 import engine
 from engine.experiment import Experiment
-from engine.sweeps.pieces import Piece, Summary, work
+from engine.sweeps import pieces
+from engine.sweeps.pieces import Piece, Summary
 from engine.sweeps.plan import Plan
 from engine.training import Slice, State, advance
 from engine.warmup import warm_up
@@ -28,7 +29,7 @@ class _Shelf(threading.local):
 
     def __init__(self) -> None:
         self.cargo: TTLCache[str, Any] = TTLCache(
-            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda cargo: min(getattr(cargo, "nbytes", 2**24), KEPT_BYTES)
+            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda cargo: min(cargo.nbytes, KEPT_BYTES)
         )
 
 
@@ -39,6 +40,11 @@ def start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops its workers.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     warm_up()
+
+
+def warm_up_for_sweeps() -> None:
+    warm_up()
+    pieces.warm_up()
 
 
 def _exit_with_parent() -> None:
@@ -78,4 +84,4 @@ def sweep(sweep_id: str, plan: Plan | None, piece: Piece, effort: float) -> tupl
     if plan is None:
         return None
     _shelf.cargo[sweep_id] = plan
-    return work(plan, piece, effort)
+    return pieces.work(plan, piece, effort)

@@ -3,7 +3,10 @@
 from tests.support import SECONDS_LONG, answer, spec_of
 
 # Each cell takes several pieces, and is chaotic, so that one wrong bit would show at the end.
-LONG_CELLS = {"base": spec_of(**SECONDS_LONG | {"steps": 40_000}), "vary": {"seed": list(range(10))}}
+LONG_CELLS = {
+    "base": spec_of(**SECONDS_LONG | {"steps": 80_000}),
+    "vary": {"model.hidden": [[units, 8] for units in range(1, 9)]},
+}
 ENDLESS_CELLS = {"base": spec_of(0.001, 10**9, batch_size=1), "vary": {"seed": [0, 1, 2, 3]}}
 
 
