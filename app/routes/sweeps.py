@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import orjson
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from sqlalchemy import Connection
 
 from app.callers import Caller, CallerDep
@@ -49,9 +49,9 @@ def _summary(services: Services, caller: Caller, row: sweeps.SweepRow) -> dict[s
 
 async def _sweep(services: Services, caller: Caller, sweep_id: str, wait: float = 0) -> dict[str, Any]:
     def read(connection: Connection) -> tuple[sweeps.SweepRow, dict[str, Any]]:
-        spec, axes, boundary = sweeps.get_plan(connection, sweep_id, "spec", "axes", "boundary")
+        stored = sweeps.get_plan(connection, sweep_id, "spec", "axes", "boundary")
         results = sweeps.get_results(connection, sweep_id)
-        plan = {"spec": orjson.Fragment(spec), "axes": orjson.Fragment(axes), "boundary": boundary}
+        plan = {"spec": orjson.Fragment(stored.spec), "axes": orjson.Fragment(stored.axes), "boundary": stored.boundary}
         return sweeps.get(connection, sweep_id), plan | {
             "results": json_list(map(results.__getitem__, sorted(results)))
         }
@@ -65,7 +65,11 @@ async def _sweep(services: Services, caller: Caller, sweep_id: str, wait: float 
 @router.post("", status_code=201, response_model=Sweep)
 async def start_sweep(spec: SweepSpec, services: ServicesDep, caller: CallerDep, wait: Wait = 0) -> Response:
     """Check every cell, then train them all in the background."""
-    return caller.created(await _sweep(services, caller, await services.sweeper.start(caller.owner, spec), wait))
+    try:
+        sweep_id = await services.sweeper.start(caller.owner, spec)
+    except InterruptedError:
+        raise HTTPException(503, "The server is stopping, and has not started this sweep.") from None
+    return caller.created(await _sweep(services, caller, sweep_id, wait))
 
 
 @router.get("", response_model=SweepList)

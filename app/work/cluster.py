@@ -33,7 +33,7 @@ async def _connect(address: str) -> Any:
     for name in ("distributed", "distributed.client"):  # A lost connection is reported here, in one line.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False, asynchronous=True, name="ravine")
+        client = Client(address, timeout=PATIENCE, set_as_default=False, asynchronous=True, name="ravine")  # type: ignore[no-untyped-call]
         return await asyncio.wait_for(client, PATIENCE + 1)
     except Exception as error:
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no answer"

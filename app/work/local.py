@@ -66,7 +66,7 @@ class LocalCrew:
 
     async def _load(self, process: Process) -> None:
         with suppress(SeatLostError):  # It is offered even so. Work then fails after some attempts, and does not hang.
-            await process.call(int)
+            await process.call(worker.step_back)
         del self._loading[process]
         self.seats.append(process)
         self._on_change()

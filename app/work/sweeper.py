@@ -4,8 +4,10 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
@@ -24,6 +26,8 @@ PIECE = 40e6  # nanoseconds: the longest that a new run should wait for a worker
 COMMIT_EVERY = 0.1  # seconds
 RANKING_SHARE = 0.02  # of the time, which may go to finding the best cell so far
 PACE_WINDOW = 20  # seconds over which the pace is measured
+
+Result = TypeVar("Result")
 
 logger = logging.getLogger("uvicorn.error")
 
@@ -57,6 +61,7 @@ class Sweeper:
         self.database, self.pool = supervisor.database, supervisor.pool
         self.paces: dict[str, Pace] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._planners = ThreadPoolExecutor(4, "planner")  # so that long checks take no thread from previews
 
     async def serve(self) -> None:
         """Runs for as long as the server does."""
@@ -70,8 +75,7 @@ class Sweeper:
 
     async def start(self, owner: str, spec: SweepSpec) -> str:
         """Once this returns, every cell has been checked and the sweep is on the disk."""
-        await self.supervisor.ready.wait()
-        plan, new = await asyncio.to_thread(plan_new, spec, owner, self.supplier, self.supervisor.foreground.give_way)
+        plan, new = await self._plan(plan_new, spec, owner)
         sweep_id = await self.database.write(sweeps.add, owner, new)
         self._go_on(sweep_id, plan)
         return sweep_id
@@ -94,6 +98,11 @@ class Sweeper:
 
         await self.supervisor.wait_until(sweep_id, has_news, seconds)
 
+    async def _plan(self, planner: Callable[..., Result], *arguments: Any) -> Result:
+        await self.supervisor.ready.wait()
+        pause = self.supervisor.foreground.give_way
+        return await asyncio.wrap_future(self._planners.submit(planner, *arguments, self.supplier, pause))
+
     def _go_on(self, sweep_id: str, plan: Plan | None = None) -> None:
         self._tasks[sweep_id] = task = asyncio.create_task(self._sweep(sweep_id, plan))
         task.add_done_callback(lambda _: (self._tasks.pop(sweep_id), self.paces.pop(sweep_id, None)))
@@ -104,9 +113,7 @@ class Sweeper:
 
     async def _sweep(self, sweep_id: str, plan: Plan | None) -> None:
         try:
-            await self.supervisor.ready.wait()
-            pause = self.supervisor.foreground.give_way
-            plan = plan or await asyncio.to_thread(plan_again, sweep_id, self.supplier, pause)
+            plan = plan or await self._plan(plan_again, sweep_id)
             done = list(await self.database.read(sweeps.get_results, sweep_id))
             pieces = deque(await asyncio.to_thread(cut, plan, PIECE * self.pool.stretch, done))
             await self.pool.ready_for_sweeps.wait()

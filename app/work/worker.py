@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from functools import cache
 from hashlib import sha256
@@ -22,6 +23,7 @@ from engine.training import Slice, State, advance
 from engine.warmup import warm_up
 
 KEPT_BYTES, KEPT_SECONDS = 256 * 2**20, 60
+NICENESS = 10
 
 
 class _Shelf(threading.local):
@@ -40,6 +42,12 @@ def start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops its workers.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     warm_up()
+
+
+def step_back() -> None:
+    """When cores are short, the server's previews and the browser go first."""
+    if sys.platform != "win32":
+        os.nice(NICENESS)
 
 
 def warm_up_for_sweeps() -> None:

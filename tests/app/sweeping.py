@@ -2,7 +2,7 @@
 
 from tests.support import SECONDS_LONG, answer, spec_of
 
-# Each cell takes several pieces, and is chaotic, so that one wrong bit would show at the end.
+# Several pieces long, also on a cluster. Each cell is chaotic, so that one wrong bit would show at the end.
 LONG_CELLS = {
     "base": spec_of(**SECONDS_LONG | {"steps": 80_000}),
     "vary": {"model.hidden": [[units, 8] for units in range(1, 9)]},

@@ -26,7 +26,8 @@ def counting(message, do=worker.unpack_and_do):
     with open("sizes", "a") as sizes:
         print(len(message), file=sizes)
     return do(message)
-worker.unpack_and_do = counting
+if worker.unpack_and_do.__name__ != "counting":  # Dask loads this several times.
+    worker.unpack_and_do = counting
 """
 
 
@@ -124,7 +125,9 @@ def test_uploaded_data_reaches_each_worker_once(remote, client, cluster):
     def train(client):
         base = {"data": {"id": upload(client, content)}, "model": {"hidden": [8]}, "batch_size": 50}
         base |= {"optimizer": {"learning_rate": 0.01}, "stop": {"steps": 60_000}}
-        return start(client, **base)["weights"], outcomes(start_sweep(client, base=base, vary={"model.hidden": [[8], [9], [10]]}))
+        return start(client, **base)["weights"], outcomes(
+            start_sweep(client, base=base, vary={"model.hidden": [[8], [9], [10]]})
+        )
 
     before = cluster.sizes()
     assert train(remote) == train(client)

@@ -8,6 +8,8 @@ import numpy as np
 from tests.app.sweeping import ENDLESS_CELLS, LONG_CELLS, outcomes, start_sweep, table_csv, upload
 from tests.support import ENDLESS, answer, eventually, start
 
+ONE_SLOW_CELL = LONG_CELLS | {"vary": {"stop.steps": [100, 200, 300, 1_500_000]}}
+
 
 def test_after_kill_9_sweeps_go_on_without_redoing_a_cell(own_server, client):
     content = table_csv(np.random.default_rng(0).normal(size=(50, 4)).round(3))
@@ -16,7 +18,7 @@ def test_after_kill_9_sweeps_go_on_without_redoing_a_cell(own_server, client):
         return start_sweep(client, wait, base={"data": {"id": upload_id}, "stop": {"steps": 30}}, vary=vary)
 
     with own_server.client() as own:
-        long = start_sweep(own, wait=0, **LONG_CELLS)
+        long = start_sweep(own, wait=0, **ONE_SLOW_CELL)
         before = answer(own.get(f"/sweeps/{long['id']}/results?wait=60"))
         blocking = [start(own, wait=0, **ENDLESS)["id"] for _ in range(2)]  # They leave sweeps no worker.
         upload_id = upload(own, content)
@@ -43,7 +45,7 @@ def test_after_kill_9_sweeps_go_on_without_redoing_a_cell(own_server, client):
 
         results = outcomes(ended(long))
         assert sum(result["stop_reason"] == "marked" for result in results) == done[long["id"]]
-        assert [each | {"stop_reason": "steps"} for each in results] == outcomes(start_sweep(client, **LONG_CELLS))
+        assert [each | {"stop_reason": "steps"} for each in results] == outcomes(start_sweep(client, **ONE_SLOW_CELL))
         assert ended(long)["done"] == long["cells"]
         assert outcomes(ended(copied)) == outcomes(on_upload(client, upload(client, content), {"seed": [0, 1]}, 90))
         assert "upload was deleted" in ended(uncopied)["error"]
