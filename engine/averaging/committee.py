@@ -4,7 +4,6 @@ For classes that is the mean of the probabilities. It is turned back into the ou
 losses and the accuracy apply to a committee as they do to one network.
 """
 
-from abc import abstractmethod
 from functools import cached_property
 
 import numpy as np
@@ -69,9 +68,6 @@ class CommitteeDescent(NetworkDescent):
         rows = self.rows + len(self.data.validation_rows)
         self.observe_effort = members * (self.observe_effort + 20 * rows * self.model.outputs) + 150_000
         self.picture_effort *= members
-
-    @abstractmethod
-    def committee(self, vector: Floats) -> Floats: ...
 
     @cached_property
     def _head(self) -> tuple[Dense, Floats]:

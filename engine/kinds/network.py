@@ -34,7 +34,8 @@ def _prepare(spec: NetworkSpec, supplies: Supplies) -> Experiment:
     plain = drawn.learner
     assert isinstance(plain, NetworkDescent)
     assert isinstance(plain.spec, NetworkSpec)
-    stop = plain.spec.stop.model_copy(update={"patience": spec.stop.patience})
+    patience = spec.stop.patience or (None if spec.posterior else plain.patience)  # Uploads have one by default.
+    stop = plain.spec.stop.model_copy(update={"patience": patience})
     spec = plain.spec.model_copy(update={"stop": stop, "ensemble": spec.ensemble, "posterior": spec.posterior})
     spec = with_averaging_defaults(spec, plain)
     check_work(learner := _descent(spec, plain.data, plain.model, drawn.start))

@@ -81,6 +81,10 @@ class NetworkDescent(CompiledDescent):
         """Where in the vector the weights lie on which predictions depend."""
         return np.arange(self.size)
 
+    def committee(self, vector: Floats) -> Floats:
+        """The weight vectors whose predictions are averaged. Here there is one."""
+        return vector[None, : self.size]
+
     def checking_effort(self) -> float:
         """Of one check for early stopping."""
         return self.model.forward_effort(len(self.data.validation_rows)) + 10 * self.size + 200

@@ -33,7 +33,7 @@ class Focus(Part):
     example: Index = Field(0, description="For `backprop` and `filters`, among the training rows.")
     layer: Index = Field(0, description="For `backprop`.")
     unit: Index = Field(0, description="For `backprop`, within the layer.")
-    reach: Number | None = Field(None, ge=1e-50, description="For `histogram`: its range is from −reach to reach.")
+    reach: Number | None = Field(None, ge=1e-50, description="For `histogram`: it covers at least −reach to reach.")
     perceptron: PerceptronFocus = PerceptronFocus()
     rnn: RnnFocus = RnnFocus()
     words: WindowFocus = WindowFocus()

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.arrays import Floats
+from engine.averaging.posterior import PosteriorDescent
 from engine.errors import require
 from engine.geometry import planes, slices
 from engine.geometry.curvature import spectrum
@@ -129,9 +130,19 @@ def _shadow(recording: Recording, plane: Plane, objective: Objective | None) -> 
         "x": places[:, 0],
         "y": places[:, 1],
         "distance": distances,
+        "samples": _samples(recording, plane) if objective else None,
         "true_value": metrics["train_loss"][frames] + metrics["penalty"][frames],
         "surface_value": slices.heights(objective, plane, places) if objective else None,
     }
+
+
+def _samples(recording: Recording, plane: Plane) -> View | None:
+    """The shadows of a posterior's samples, each with the step that it was taken at."""
+    if not isinstance(learner := recording.learner, PosteriorDescent):
+        return None
+    samples = learner.samples(recording.state.frame_vector)
+    x, y = plane.project(samples)[0].T.copy()
+    return {"step": learner.sampled_at[: len(samples)], "x": x, "y": y}
 
 
 class CutRequest(Part):

@@ -111,19 +111,21 @@ def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         sizes = abs(shown).max(axis=(1, 2), keepdims=True)
         return picture(shown / np.maximum(sizes, 1), 1)
 
-    def connections(W: Floats, b: Floats) -> View:
-        if max(W.shape) <= NARROW:
+    def connections(depth: int, vector: Floats) -> View:
+        W, b = parameters(model.layers[depth], vector)
+        from_each_unit = depth == 0 or W.shape[1] == model.layers[depth - 1].units
+        if max(W.shape) <= NARROW and from_each_unit:
             return {"matrix": W, "biases": b}
         rows, columns = (evenly(np.arange(count), MATRIX_SIDE) for count in W.shape)
         return {"picture": picture(W[np.ix_(rows, columns)]), "biases": b[:NARROW]}
 
     layers = [
         {
-            "weights": connections(*parameters(layer, opened.weights)),
-            "gradients": None if gradient is None else connections(*parameters(layer, gradient)),
+            "weights": connections(depth, opened.weights),
+            "gradients": None if gradient is None else connections(depth, gradient),
             "units": units(_unit_rows(layer)),
         }
-        for layer in model.layers
+        for depth, layer in enumerate(model.layers)
     ]
     first, learner = model.layers[0], recording.network
     masks = learner.masks_at(opened.step, 1) if opened.step < learner.last_step else []

@@ -26,9 +26,12 @@ def histogram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     weights = opened.weights[is_weight]
     # The run's own ends fix the range, so that it holds still during playback.
     ends = recording.path(2, readable=True)[1][:, is_weight]
-    reach = focus.reach or 1.05 * float(abs(ends).max()) or 1.0
+    own_reach = 1.05 * float(abs(ends).max()) or 1.0
+    reach = max(own_reach, focus.reach or 0)
     edges, w = np.linspace(-reach, reach, BINS + 1), np.linspace(-reach, reach, SHAPE_POINTS)
     return {
+        "own_reach": own_reach,
+        "strengths": penalty._asdict(),
         "edges": edges,
         "counts": np.histogram(weights.clip(-reach, reach), edges)[0],
         "w": w,

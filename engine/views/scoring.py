@@ -92,7 +92,7 @@ def mistakes(recording: Recording, opened: OpenStep, _: Focus) -> View:
 
 def own_units(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
     learner = recording.network
-    found = coefficients(learner, opened.weights)
+    found = coefficients(learner, learner.committee(opened.vector).mean(axis=0))
     return None if found is None else {"names": [*learner.data.names, "intercept"], "values": found}
 
 

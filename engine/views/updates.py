@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.averaging.posterior import PosteriorDescent
 from engine.geometry.curvature import WHOLE_UP_TO
 from engine.geometry.slices import parabola
 from engine.learners.descent import Descent
@@ -17,9 +18,10 @@ CLOUD, CLOUD_EFFORT = 32, 20e6  # gradients, and the nanoseconds that they may t
 
 
 def next_update(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
-    """All that is needed to redo it by hand. For small models only."""
+    """All that is needed to redo it by hand. For small models only, and not for a sampler's moves."""
     learner, weights = recording.descent, opened.weights
-    if learner.size > WHOLE_UP_TO:
+    is_sampling = isinstance(learner, PosteriorDescent) and opened.step >= learner.chain.first_step
+    if learner.size > WHOLE_UP_TO or is_sampling:
         return None
     objective, batch = learner.objective_at(opened.step), learner.batch_at(opened.step)
     after = learner.update_at(opened.step, opened.vector)

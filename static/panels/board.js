@@ -35,6 +35,10 @@ function changePanels(changed) {
 /** Put it on the board, unless it is there. @param {string} id */
 export const showPanel = (id) => changePanels((ids) => (ids.includes(id) ? ids : [...ids, id]));
 
+/** Put these beside the main panel, ahead of the others. @param {string[]} wanted */
+export const showPanels = (wanted) =>
+  changePanels(([main, ...others]) => [...new Set([...(main ? [main] : []), ...wanted, ...others])]);
+
 export function whatPanelsNeed() {
   const about = selectedRun()?.about;
   const needs = about ? visiblePanels(about).map((panel) => panel.needs?.(state)) : [];

@@ -8,6 +8,7 @@ import { palette, seriesColor } from "../draw/palette.js";
 import { family, isLayered, option, selectedIndex } from "../state/store.js";
 import { choice, numbered } from "./choice.js";
 import { editablePoints } from "./points.js";
+import { spreadMarks } from "./remedies/marks.js";
 
 /** Training rows are solid and held-out ones hollow. @param {ShownData} data @param {number[]} x @param {number[]} y @param {(row: number) => string} colorOf */
 export function exampleDots(data, x, y, colorOf) {
@@ -40,9 +41,10 @@ export function exampleDots(data, x, y, colorOf) {
   });
 }
 
-/** @param {ShownData} data @param {number[]} x @param {Moment | null} moment */
-function fitMarks(data, x, moment) {
+/** @param {About} about @param {number[]} x @param {Moment | null} moment */
+function fitMarks(about, x, moment) {
   if (!moment?.fit) return [];
+  const { data } = about;
   const { range, curve, shares, predictions } = moment.fit;
   const [color, along] = [palette.runs[selectedIndex()], linspace(range[0], range[1], curve.length)];
   const lit =
@@ -58,10 +60,13 @@ function fitMarks(data, x, moment) {
     );
   const isOffLine = data.x[0].length > 1;
   return [
+    ...spreadMarks(about, moment.fit, along),
     ...shares.map((/** @type {number[]} */ share, /** @type {number} */ unit) =>
       line(along, share, seriesColor(unit), { size: 1.25, alpha: 0.8, text: `unit ${unit + 1}’s share` }),
     ),
-    ...(shares.length ? [] : [residuals(indexes(x.length), { size: 1, alpha: x.length > 60 ? 0.25 : 0.7 })]),
+    ...(shares.length || moment.fit.members
+      ? []
+      : [residuals(indexes(x.length), { size: 1, alpha: x.length > 60 ? 0.25 : 0.7 })]),
     residuals(lit, { size: 3 }),
     line(along, curve, color, { text: "Fit", ...(isOffLine && { size: 1.5, dash: true }) }),
     ...(isOffLine && x.length <= 200 ? [dots(x, predictions, color, { size: 5, text: "Prediction" })] : []),
@@ -99,10 +104,13 @@ const alongOneInput = (id) => ({
             depends: [data, input],
             make: () => ({ marks: exampleDots(data, x, data.y, () => palette.ink) }),
           },
-          marks: () => fitMarks(data, x, moment),
+          marks: () => fitMarks(about, x, moment),
         });
         points.sync(about);
-        if (hasShares) frame.say("The thick fit is the sum of the last hidden layer’s thin curves, plus a bias.");
+        if (about.settings.posterior && isRegression)
+          frame.say("Bands of ±2 deviations: for the true curve (inner), and for a new example.");
+        else if (moment?.fit?.members) frame.say("The thick fit is the mean of the thin ones.");
+        else if (hasShares) frame.say("The thick fit is the sum of the last hidden layer’s thin curves, plus a bias.");
         else frame.say("Bars are residuals. Drag a point.");
         const sample = data.rows.length < data.count ? `Showing ${data.rows.length} of ${data.count} rows. ` : "";
         frame.report(sample + (isAlone ? "" : "Dashed: other inputs at their means."));

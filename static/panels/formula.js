@@ -11,6 +11,12 @@ export const isOneNeuron = ({ layers, start }) => layers.length === 1 && layers[
 /** @type {Record<string, [string, string]>} Each output's function, and its slope in terms of y. */
 const OUTPUTS = { linear: ["w · x", ""], sigmoid: ["σ(w · x)", " y(1 − y)"], tanh: ["tanh(w · x)", " (1 − y²)"] };
 
+const SAMPLING = [
+  "Draw a momentum p at random.",
+  "Leap: p ← p − h ∂E/∂w;  w ← w + h p",
+  "Keep the new w with the chance exp(−β × the rise of E + p²/2).",
+];
+
 /** Any optimizer but the plain one: its rule, and what goes into and comes out of it. @param {About} about @param {Json} update */
 function ruleLines({ settings: { optimizer, noise } }, { rate, batch_gradient, memory }) {
   const remembered = Object.keys(memory.after).map(
@@ -83,6 +89,10 @@ export const formula = {
     );
     return {
       update({ moment, view }, run) {
+        if (moment && !moment.update && run.about.settings.posterior) {
+          for (const [k, text] of SAMPLING.entries()) setText(lines[k], text);
+          setText(which, `${runTitle(selectedIndex())}: sampling`);
+        }
         if (!moment?.update) return;
         const { batch, rows } = moment.update;
         const using =

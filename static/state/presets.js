@@ -22,6 +22,7 @@ export const DATA_FOR = {
     "wave",
     "step",
     "vee",
+    "shifted",
     "iris",
     "penguins",
     "digits",
@@ -68,6 +69,7 @@ const NETWORK = {
   wave: [[6], 0.1, 10, 10000],
   step: [[6], 0.05, 10, 6000],
   vee: [[6], 0.05, 10, 6000],
+  shifted: [[8], 0.2, 20, 4000],
   digits: [[32], 0.2, 32, 2000],
 };
 
@@ -103,8 +105,8 @@ function asSuits(spec, name) {
   return withValues(spec, {
     "model.hidden": hidden,
     "optimizer.learning_rate": rateFor(spec, rate),
-    batch_size: batch,
-    stop: { steps },
+    batch_size: spec.posterior ? "full" : batch,
+    stop: { steps, ...(spec.stop?.patience && { patience: spec.stop.patience }) },
   });
 }
 
@@ -210,6 +212,9 @@ export function chooseData(name) {
       label_smoothing: smoothing,
       threshold: 0.5,
       "model.output": null,
+      // A convolution suits only inputs that lie on a ring or in an image.
+      "model.convolution": ["shifted", "digits"].includes(name) && spec.model?.convolution ? {} : null,
+      ...(spec.posterior && { "posterior.noise": null }),
     });
     if (name in NEURON) return onNeuronData(fitted, name);
     const moved = withValues(fitted, { data: dataNamed(name) });

@@ -5,7 +5,7 @@ import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./s
 
 const OF_ONE_RUN =
   /^(title|seed|optimizer|batch_size|shuffle|edits|noise|loss|margin|label_smoothing|penalty|stop\.patience|ensemble|posterior|model\.(output|dropout|convolution))\b/;
-const OF_THE_SHAPE = /^(model\.(hidden|convolution|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
+const OF_THE_SHAPE = /^(model\.(hidden|convolution.*|bias|init|init_scale|output)|data\.(inputs|terms|degree))$/;
 
 /** @param {Json} object @param {string} path @returns {any} */
 export const read = (object, path) => path.split(".").reduce((holder, name) => holder?.[name], object);

@@ -51,9 +51,11 @@ function backwardLines(about, { layer, unit, layers, outgoing, targets }) {
   else if (about.loss === "hinge")
     rule = targets[unit] ? "−(the number of classes within the margin)" : "1 within the margin, else 0";
   else if (about.layers[layer].activation === "softmax") rule = "y ((y − t) − Σ y (y − t))";
+  const { positions = 1 } = about.layers[layer];
+  const summed = positions > 1 ? `, summed over all ${positions} positions` : "";
   return [
     `δ = ∂E/∂z = ${rule} = ${number(deltas[unit], 4)}`,
-    `∂E/∂w = δ x for each incoming weight${about.bias ? ", and ∂E/∂b = δ" : ""}`,
+    `∂E/∂w = δ x for each incoming weight${about.bias ? ", and ∂E/∂b = δ" : ""}${summed}`,
   ];
 }
 
@@ -132,12 +134,13 @@ export const backprop = {
         const found = moment?.backprop;
         if (!moment || found?.layer !== focus.layer || (playing && performance.now() - shownAt < WHILE_PLAYING)) return;
         shownAt = performance.now();
-        const below = found.layer ? found.layers[found.layer - 1].activities : found.inputs;
+        const { below } = found;
         const texts = focus.isForward ? forwardLines(about, found, below) : backwardLines(about, found);
         for (const [k, text] of texts.entries()) setText(lines[k], text);
         for (const [k, rows] of tables(about, found, below, focus.isForward).entries()) setRows(grids[k], rows);
+        const where = (about.layers[found.layer].positions ?? 1) > 1 ? `, at position ${found.position + 1},` : "";
         frame.report(
-          `Row ${whole(found.row + 1)} after update ${whole(moment.step)}. “Numerical” is (E(w + h) − E(w − h)) / 2h, with h = 10⁻⁶.`,
+          `Row ${whole(found.row + 1)}${where} after update ${whole(moment.step)}. “Numerical” is (E(w + h) − E(w − h)) / 2h, with h = 10⁻⁶.`,
         );
       },
     };

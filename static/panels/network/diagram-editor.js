@@ -15,13 +15,14 @@ function hiddenLayers() {
   const activation = setting("model.activation");
   return setting("model.hidden").map((/** @type {number} */ units, /** @type {number} */ k) => ({
     units,
-    activation: Array.isArray(activation) ? activation[k] : activation,
+    activation: Array.isArray(activation) ? activation[k + Number(Boolean(setting("model.convolution")))] : activation,
   }));
 }
 
 /** @param {ReturnType<typeof hiddenLayers>} layers */
 function setHiddenLayers(layers) {
-  const names = layers.map((layer) => layer.activation);
+  const ofConvolution = setting("model.convolution") ? [[setting("model.activation")].flat()[0]] : [];
+  const names = [...ofConvolution, ...layers.map((layer) => layer.activation)];
   const units = String(layers.map((layer) => layer.units));
   const reshaped = state.specs.some((spec) => String(spec.model?.hidden ?? "") !== units);
   change({

@@ -39,11 +39,15 @@ export class DiagramLayout {
   /** The box of a wide layer's matrix, or null if its connections are drawn as edges. @param {number} layer */
   matrix(layer) {
     const [from, to] = [this.columns[layer], this.columns[layer + 1]];
-    if (from.ys.length && to.ys.length) return null;
+    if (from.ys.length === this.about.layers[layer].inputs && to.ys.length) return null;
     const left = from.x + (from.ys.length ? this.side / 2 : 6) + 8;
     const width = to.x - (to.ys.length ? this.side / 2 : 6) - 8 - left;
     // Over pixels, each unit's incoming weights are an image themselves.
-    const isImages = layer === 0 && this.about.image && from.count === this.about.image[0] * this.about.image[1];
+    const isImages =
+      layer === 0 &&
+      this.about.layers[0].positions === 1 &&
+      this.about.image &&
+      from.count === this.about.image[0] * this.about.image[1];
     const shown = Math.min(to.count, 64);
     const across = isImages ? Math.ceil(Math.sqrt((shown * width) / this.height)) : 0;
     const tile = across && Math.min(width / across, this.height / Math.ceil(shown / across));
@@ -66,7 +70,7 @@ export class DiagramLayout {
       const unit = to.ys.findIndex((middle) => Math.max(Math.abs(x - to.x), Math.abs(y - middle)) <= this.side / 2);
       if (unit >= 0) return { layer, unit, input: null };
       if (x > from.x && x < to.x - (to.ys.length ? this.side / 2 : 0))
-        return this.#inMatrix(layer, x, y) ?? this.#onEdge(layer, x, y);
+        return this.matrix(layer) ? this.#inMatrix(layer, x, y) : this.#onEdge(layer, x, y);
     }
     return null;
   }

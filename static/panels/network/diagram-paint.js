@@ -3,6 +3,7 @@
 import { h } from "../../base/dom.js";
 import { bytesOf, raster } from "../../draw/canvas.js";
 import { palette, signedColor } from "../../draw/palette.js";
+import { convolutions } from "./focus.js";
 
 /** @typedef {import("./diagram-layout.js").DiagramLayout} Layout */
 
@@ -23,13 +24,14 @@ function imageOf(slot, { levels }, width) {
   );
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Layout} layout @param {number} layer @param {number[][]} matrix @param {number} scale */
-function paintEdges(context, { columns, side }, layer, matrix, scale) {
+/** @param {CanvasRenderingContext2D} context @param {Layout} layout @param {number} layer @param {number[][]} matrix @param {number} scale @param {number[][]} dropped */
+function paintEdges(context, { columns, side }, layer, matrix, scale, dropped) {
   const [from, to] = [columns[layer], columns[layer + 1]];
   /** @type {Map<number, Path2D>} */
   const shades = new Map();
   matrix.forEach((row, unit) => {
     row.forEach((value, input) => {
+      if (dropped[layer]?.includes(unit) || dropped[layer - 1]?.includes(input)) return;
       const shade = Math.sign(value) * Math.ceil(SHADES * Math.tanh(Math.abs(value) / scale));
       const path = shades.get(shade) ?? new Path2D();
       shades.set(shade, path);
@@ -87,6 +89,28 @@ function paintUnits(context, { columns, side, top, height }, index, picture, bia
   });
 }
 
+/** Crosses over the units that dropout has switched off, or gaps in a wide layer's bar. @param {CanvasRenderingContext2D} context @param {Layout} layout @param {number} index @param {number[]} units */
+function paintDropped(context, { columns, side, top, height }, index, units) {
+  const { x, ys, count } = columns[index];
+  Object.assign(context, {
+    strokeStyle: palette.ink,
+    lineWidth: 1.5,
+    fillStyle: ys.length ? palette.card : palette.ink,
+  });
+  context.beginPath();
+  for (const unit of units) {
+    if (!ys.length) context.fillRect(x - 5, top + (height * unit) / count, 10, height / count);
+    else {
+      context.fillRect(x - side / 2, ys[unit] - side / 2, side, side);
+      for (const slope of [-1, 1]) {
+        context.moveTo(x - side / 4, ys[unit] - (slope * side) / 4);
+        context.lineTo(x + side / 4, ys[unit] + (slope * side) / 4);
+      }
+    }
+  }
+  context.stroke();
+}
+
 /** @param {CanvasRenderingContext2D} context @param {Layout} layout */
 function paintNames(context, { about, columns, side }) {
   const [inputs, outputs] = [columns[0], columns[columns.length - 1]];
@@ -96,7 +120,7 @@ function paintNames(context, { about, columns, side }) {
     textAlign: "right",
   });
   inputs.ys.forEach((y, k) => {
-    const words = about.data.features[k].split(" ").slice(0, side > 24 ? 2 : 1);
+    const words = convolutions(about) ? [String(k + 1)] : about.data.features[k].split(" ").slice(0, side > 24 ? 2 : 1);
     for (const [n, word] of words.entries())
       context.fillText(word, inputs.x - side / 2 - 4, y + 13 * (n - (words.length - 1) / 2), 40);
   });
@@ -117,12 +141,13 @@ export function paintDiagram(context, layout, diagram, edges, marked) {
   const scale =
     edges === "weights" ? 1.5 : Math.max(...shown.flatMap(({ matrix }) => matrix?.flat().map(Math.abs) ?? [])) / 2;
   shown.forEach(({ matrix, picture }, layer) => {
-    if (matrix) paintEdges(context, layout, layer, matrix, scale);
+    if (matrix) paintEdges(context, layout, layer, matrix, scale, diagram.dropped);
     else paintMatrix(context, layout, layer, picture);
   });
   paintUnits(context, layout, 0, diagram.inputs, []);
   for (const [layer, { units, weights }] of diagram.layers.entries())
     paintUnits(context, layout, layer + 1, units, weights.biases);
+  for (const [layer, units] of diagram.dropped.entries()) paintDropped(context, layout, layer + 1, units);
   paintNames(context, layout);
 
   Object.assign(context, { strokeStyle: palette.ink, lineWidth: 2 });

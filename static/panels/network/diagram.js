@@ -11,7 +11,7 @@ import { axesFocus } from "./decision.js";
 import { layerButtons, layerHeading, weightEditor } from "./diagram-editor.js";
 import { DiagramLayout } from "./diagram-layout.js";
 import { paintDiagram } from "./diagram-paint.js";
-import { focusOf, focusOn, inputName, layerName, pointAt, unitFocus } from "./focus.js";
+import { convolutions, focusOf, focusOn, inputName, layerName, pointAt, unitFocus } from "./focus.js";
 
 /** @typedef {import("./diagram-layout.js").Place} Place */
 
@@ -34,8 +34,15 @@ function describe(about, diagram, { layer, unit, input }) {
   return `${name}\n${what} ${value(weights)}${gradients ? `\ngradient ${value(gradients)}` : ""}`;
 }
 
-/** @param {About} about */
-function sentence({ layers, image }) {
+/** @param {About} about @param {Moment | null} moment */
+function sentence({ layers, image, settings: { model, ensemble } }, moment) {
+  if (model.dropout && layers.length > 1)
+    return moment?.diagram?.dropped.length
+      ? "Crossed units are switched off for the next update’s first example. Predictions use them all."
+      : "The trained network uses all its units. Go back a step to see which ones dropout switched off.";
+  if (model.convolution)
+    return `The first edges are shared: the filters apply them to each of ${layers[0].positions} patches of the input.`;
+  if (ensemble) return "The first member. Squares show what each unit computes; teal is positive, brown negative.";
   if (layers.some((layer) => layer.activation === "sign"))
     return "Sign is flat on both sides of its jump, so its slope is zero: no gradient gets through, and nothing below it learns.";
   if (image) return "Each tile shows one unit’s incoming weights: what it looks for. Teal is positive, brown negative.";
@@ -78,7 +85,9 @@ export const diagram = {
     const point = (/** @type {PointerEvent} */ event) => {
       pointer = event.type === "pointerleave" ? null : [event.offsetX, event.offsetY];
       const place = pointer && layout?.at(pointer[0], pointer[1]);
-      pointAt(place?.input === null && place.layer < editors.length ? [place.layer, place.unit] : null);
+      pointAt(
+        place?.input === null && place.layer + 2 < (layout?.columns.length ?? 0) ? [place.layer, place.unit] : null,
+      );
       redraw();
     };
     drawing.canvas.addEventListener("pointermove", point);
@@ -89,15 +98,17 @@ export const diagram = {
     const layOut = remembered(
       (/** @type {About} */ about, /** @type {number} */ width, /** @type {number} */ height) => {
         const layout = new DiagramLayout(about, width, height);
-        const count = about.layers.length - 1;
+        const count = about.layers.length - 1 - convolutions(about);
         for (const gone of editors.splice(count)) gone.element.remove();
         while (editors.length < count) editors.push(layerHeading(editors.length));
         for (const end of headings.querySelectorAll(".end")) end.remove();
-        const { inputs } = about.layers[0];
-        const ends = [`${inputs} input${inputs > 1 ? "s" : ""}`, spoken(about.layers[count].activation)].map((text) =>
-          h("div", { class: "layer-heading end" }, text),
-        );
-        for (const [k, element] of [ends[0], ...editors.map((each) => each.element), ends[1]].entries()) {
+        const { inputs, units } = about.layers[0];
+        const fixed = (/** @type {string} */ text) => h("div", { class: "layer-heading end" }, text);
+        const first = convolutions(about)
+          ? [`patch of ${inputs}`, `${units} filter${units > 1 ? "s" : ""}`]
+          : [`${inputs} input${inputs > 1 ? "s" : ""}`];
+        const last = fixed(spoken(about.layers[about.layers.length - 1].activation));
+        for (const [k, element] of [...first.map(fixed), ...editors.map((each) => each.element), last].entries()) {
           element.style.left = `${layout.columns[k].x}px`;
           if (!element.isConnected) headings.append(element);
         }
@@ -132,7 +143,7 @@ export const diagram = {
         layout = layOut(about, size[0], size[1]);
         for (const each of [layers, ...editors]) each.sync();
         editor.sync(moment);
-        frame.say(sentence(about));
+        frame.say(sentence(about, moment));
         frame.report(
           `${whole(about.size)} weights${about.bias ? " and biases. A unit’s corner shows its bias." : "."}`,
         );

@@ -25,11 +25,22 @@ export function unitFocus(about) {
 }
 
 /** @param {About} about @param {number} layer */
-export const layerName = ({ layers }, layer) =>
-  layer === layers.length - 1 ? "output layer" : `hidden layer ${layer + 1}`;
+export function layerName(about, layer) {
+  if (layer === about.layers.length - 1) return "output layer";
+  return layer < convolutions(about) ? "convolution" : `hidden layer ${layer + 1 - convolutions(about)}`;
+}
+
+/** How many layers come before those of `model.hidden`. @param {About} about */
+export const convolutions = ({ settings }) => Number(Boolean(settings.model.convolution));
 
 /** @param {About} about @param {number} layer @param {number} input */
-export const inputName = ({ data }, layer, input) => (layer ? `unit ${input + 1}` : data.features[input]);
+export function inputName(about, layer, input) {
+  if (layer > convolutions(about)) return `unit ${input + 1}`;
+  if (!convolutions(about)) return about.data.features[input];
+  if (!layer) return `place ${input + 1}`;
+  const each = about.layers[1].inputs / about.layers[0].units;
+  return `filter ${Math.floor(input / each) + 1}${each > 1 ? ` at ${(input % each) + 1}` : ""}`;
+}
 
 /** The hidden unit under the pointer, as [layer, unit]. The decision surface shows it in place of the output. @type {number[] | null} */
 export let pointedUnit = null;

@@ -24,7 +24,7 @@ export const hidden = {
         layerChoice(numbered(layers.slice(1).map((_, k) => `layer ${k + 1}`)), layers.length - 2);
         if (!moment?.hidden) return;
         const { layer, ranges, points } = moment.hidden;
-        const { units } = layers[layer];
+        const units = layers[layer + 1].inputs;
         const titles =
           units > 2 ? ["component 1", "component 2"] : ["unit 1", units > 1 ? "unit 2" : "(no second unit)"];
         chart.show({

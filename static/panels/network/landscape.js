@@ -6,8 +6,10 @@ import { clamp, extent, lastAtMost } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { cappedMesh, Relief } from "../../draw/relief.js";
 import { onDemand, progressOf } from "../../state/patience.js";
+import { setting } from "../../state/setup.js";
 import { cursor, isLayered, lastStep, option, setOptions, state } from "../../state/store.js";
 import { choice } from "../choice.js";
+import { memberDots } from "../remedies/marks.js";
 import { startHandle } from "../start-handle.js";
 import { sharesSpace, trailsSoFar, wholeTrails } from "../trails.js";
 
@@ -72,14 +74,21 @@ const trailsOf = ({ paths, tag }) =>
     path ? [{ ...path, run: tag.order[k] }] : [],
   );
 
+/** @param {Run} run @param {Json} found */
+function samplesSoFar({ about }, { paths: [{ samples }] }) {
+  const count = samples?.step.filter((/** @type {number} */ step) => step <= cursor()).length;
+  return count ? memberDots(about, samples.x.slice(0, count), samples.y.slice(0, count)) : [];
+}
+
 /** How far the picture can be trusted at the cursor. @param {Json} found */
 function honesty({ paths: [path], variance_explained }) {
   const at = lastAtMost(path.step, cursor());
   const [off, surface, truth] = [path.distance[at], path.surface_value[at], path.true_value[at]];
   const kept =
     variance_explained === null ? "" : `The plane holds ${percent(variance_explained)} of the path’s variance. `;
+  const isAveraged = setting("ensemble") || setting("posterior");
   const where = off < 1e-9 ? "lies in it" : `is ${number(off, 2)} away from it`;
-  return `${kept}Update ${whole(path.step[at])} ${where}: true loss ${number(truth)}, surface ${number(surface)}.`;
+  return `${kept}Update ${whole(path.step[at])} ${where}: ${isAveraged ? "averaged" : "true"} loss ${number(truth)}, surface ${number(surface)}.`;
 }
 
 /** @param {PanelFrame} frame */
@@ -140,9 +149,8 @@ export const landscape = {
         if (pixels) framing.aspect = clamp(Math.round((32 * pixels.width) / pixels.height) / 32, 0.125, 10);
         framing.ranges = zoom ? { x_min: zoom[0][0], x_max: zoom[0][1], y_min: zoom[1][0], y_max: zoom[1][1] } : {};
         const found = surfaceFor(run);
-        frame.say(
-          found?.error ?? (found ? `The path’s shadow, cut at update ${whole(found.step)}.` : "Computing the surface…"),
-        );
+        const shown = found?.paths?.[0].samples ? "Shadows of the path and the samples" : "The path’s shadow";
+        frame.say(found?.error ?? (found ? `${shown}, cut at update ${whole(found.step)}.` : "Computing the surface…"));
         if (!found || found.error) return;
         // The grid reaches a little beyond the axes, whose shape it only nearly has.
         if (!found.tag.isZoomed) ranges = [found.x, found.y].map((ticks) => extent(ticks, -0.02));
@@ -157,7 +165,7 @@ export const landscape = {
             depends: [found],
             make: () => ({ field: { x: found.x, y: found.y, z: found.z, name: "loss" }, marks: wholeTrails(trails) }),
           },
-          marks: () => trailsSoFar(trails, 2),
+          marks: () => [...trailsSoFar(trails, found.paths[0].samples ? 1 : 2), ...samplesSoFar(run, found)],
         });
         placeHandle(run.about, request.plane === "weights" ? [request.i, request.j] : null);
         frame.report(honesty(found));

@@ -7,6 +7,7 @@ import { dots, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { phaseAt, selectedIndex } from "../../state/store.js";
 import { choice, numbered } from "../choice.js";
+import { memberDots } from "../remedies/marks.js";
 import { startHandle } from "../start-handle.js";
 import { downhillArrow, trailsOver, trailsSoFar, wholeTrails } from "../trails.js";
 import { bowlOf, chosenPair, isNeuron, rangesOf, sliceOf } from "./slice.js";
@@ -73,6 +74,13 @@ function litLines(run, slice, moment, x, y) {
   });
 }
 
+/** @param {Moment | null} moment @param {number[]} pair @returns {[number[], number[]]} */
+function membersAlong(moment, [i, j]) {
+  /** @type {number[][]} */
+  const weights = moment?.members?.weights ?? [];
+  return [weights.map((w) => w[i]), weights.map((w) => w[j])];
+}
+
 /** @param {Run} run @param {Slice} slice */
 function facts(run, { i, j, held }) {
   const [{ batch, stable_rate }, { condition_number }] = [phaseAt(run), bowlOf(run)];
@@ -95,7 +103,7 @@ export const surface = {
   title: "Error surface",
   place: "wide",
   applies: (about) => isNeuron(about) && about.size > 1,
-  needs: () => ({ show: ["update"] }),
+  needs: () => ({ show: ["update", "members"] }),
   mount(frame) {
     const chart = new Chart(frame);
     const placeHandle = startHandle(chart);
@@ -138,7 +146,8 @@ export const surface = {
             return [
               ...litLines(run, slice, moment, x, y),
               ...wholeTrails(trails),
-              ...trailsSoFar(trails),
+              ...trailsSoFar(trails, about.settings.posterior ? 1 : undefined),
+              ...memberDots(about, ...membersAlong(moment, pair)),
               ...downhillArrow(moment, pair, x),
               best,
               label(bestX, bestY, bestName),
@@ -148,7 +157,11 @@ export const surface = {
         placeHandle(about, pair);
         const shadows =
           about.size > 2 ? "Paths are shadows on this slice. " : "Batch descent crosses the ellipses at right angles. ";
-        frame.say(`${shadows}Online learning heads for one example’s line.`);
+        if (about.settings.posterior)
+          frame.say("The dots are samples from the posterior: they spread furthest where the bowl is shallowest.");
+        else if (about.settings.ensemble)
+          frame.say("The dots are the members. The path and the surface are the first one’s.");
+        else frame.say(`${shadows}Online learning heads for one example’s line.`);
         frame.report(facts(run, slice));
       },
       destroy: () => chart.destroy(),
