@@ -71,6 +71,10 @@ def against_jax(client: httpx.Client, case: Case, steps: int, field: str) -> Non
     mine, jax = RUNS * steps / np.min([(seconds(ours), seconds(theirs)) for _ in range(REPEATS)], axis=0)
     name = f"{case}, batch {case.batch}, {steps:,} updates{', by seed' if field == 'seed' else ''}"
     show(name, mine / jax, "× JAX", at_least=case.target, note=f"{mine:,.0f} to {jax:,.0f}")
+    if field == "seed":
+        drawn = base | {"data": {"name": "plane", "points": len(x), "split": [1, 0, 0]}}
+        mine = RUNS * steps / seconds(partial(post, client, {"base": drawn, "vary": {"seed": list(seeds)}}))
+        show("  the same, with rows drawn anew for each seed", mine / jax, "× JAX", at_least=case.target)
 
 
 def stability_map(client: httpx.Client, data: str) -> None:

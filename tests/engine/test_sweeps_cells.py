@@ -144,6 +144,8 @@ def test_only_overflow_sends_a_cell_of_a_short_map_back_to_be_done_alone(monkeyp
         spec_of(steps=50, edits=[{"step": 20, "set": {"batch_size": 3}}]),
         spec_of(steps=50, data={"name": "wave"}, stop={"patience": 2}),
         spec_of(steps=20, data={"name": "xor"}, model={"hidden": [4], "dropout": 0.3}),
+        spec_of(steps=10, data={"name": "xor"}, model={"convolution": {"size": 2}}),
+        spec_of(steps=10, data={"name": "xor"}, model={"hidden": [2]}, ensemble={"members": 2}),
         spec_of(steps=0),
         spec_of(steps=50, kind="function", noise=0.1),
         spec_of(steps=50, kind="function", expression="sqrt(x)"),
