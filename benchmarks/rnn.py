@@ -11,7 +11,7 @@ import httpx
 import torch
 
 from benchmarks.browsing import chromium
-from benchmarks.page import _open, _playback
+from benchmarks.page import open_page, playback
 from benchmarks.report import one_core, post_run, seconds, show
 from benchmarks.serving import Server
 from engine.recurrent.tasks import SONNETS, next_character
@@ -76,4 +76,4 @@ def main() -> None:
             compare(client, *case)
         default_run(client)
     with Server() as server, chromium() as browser:
-        _playback(_open(browser, server.url, "rnn"), "the sonnets, seven panels", 300)
+        playback(open_page(browser, server.url, "rnn"), "the sonnets, seven panels", 300)
