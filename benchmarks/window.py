@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 
 from benchmarks.browsing import chromium
-from benchmarks.page import _open, _playback
+from benchmarks.page import open_page, playback
 from benchmarks.report import post_run, seconds, show
 from benchmarks.serving import Server
 
@@ -59,4 +59,4 @@ def main() -> None:
         for loss in ("softmax", "max_margin"):
             _compare_widths(client, data, loss)
         with chromium() as browser:
-            _playback(_open(browser, server.url, "window"), "word windows", 300)
+            playback(open_page(browser, server.url, "window"), "word windows", 300)
