@@ -15,7 +15,8 @@ from engine.tables.records import SIGNS
 from engine.tables.shape import filled_width, is_decoration
 
 TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計|итого):?", re.IGNORECASE)
-REMARK = re.compile(r"(sources?|notes?) ?:.*|[(\[]\d+ rows?.*|\*.*", re.IGNORECASE)
+REMARK = re.compile(r"(sources?|notes?) ?:.*|\(\d+ rows?.*|\*.*", re.IGNORECASE)
+PANDAS_SIZE = re.compile(r"\[\d+ rows x \d+ columns]")
 BATCH_CELLS = 2**12  # few enough to stay in the processor's cache
 LONGEST_FOOTER = 20
 
@@ -121,6 +122,8 @@ class Body:
         """How many of the last records are remarks or a row of totals."""
         filled = [[cell for cell in map(str.strip, cells) if cell] for _, cells in last]
         end = start = len(last)
+        if filled and PANDAS_SIZE.fullmatch(" ".join(filled[-1])):
+            return 1
         while self.width > 1 and start > max(1, len(last) - LONGEST_FOOTER) and len(filled[start - 1]) == 1:
             start -= 1
             text, after_blank = filled[start][0], last[start][0] > last[start - 1][0] + 1

@@ -19,6 +19,7 @@ from engine.tables.sheet import label_key
 
 GAPS = dict.fromkeys(numerals.MISSING, "nan")
 CODE = re.compile(r"\n(0\d+|\d{16,})\n")  # As a number it would lose its leading zeros or its last digits.
+LABEL_LIKE = ("none", "None", "NONE", "nil", "Nil", "NIL")
 MOST_STRAY_WORDS = 3
 
 
@@ -59,6 +60,9 @@ class Typist:
             self._point_out(name, strays, int(np.sum(~np.isnan(values))), forced)
         if not forced and (strays or (np.isnan(values).all() and set(column.split("\n")) - numerals.MISSING)):
             return None
+        if not forced and (word := next((word for word in LABEL_LIKE if word in column), None)):
+            message = f"In {quoted(name)}, {quoted(word)} stands among numbers and counts as missing."
+            self.notes.append(Note("missing_label", message, "Read as text", {"text_columns": [name]}))
         values[np.isin(values, self.extra_numbers)] = np.nan
         return self._bounded(name, values)
 

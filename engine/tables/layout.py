@@ -37,7 +37,7 @@ def _first_sound_row(records: list[Record], shape: Shape) -> int:
     return first
 
 
-def _find_start(records: list[Record], shape: Shape) -> int:
+def _find_start(records: list[Record], shape: Shape, spaced: bool) -> int:
     """The header's place or, without one, the first row's. A faulty row counts as a row, so that it is reported."""
     first = _first_sound_row(records, shape)
     wide = [k for k in range(first) if shape.is_wide(records[k].cells)]
@@ -46,8 +46,8 @@ def _find_start(records: list[Record], shape: Shape) -> int:
         named.pop()
     if named:
         top = max((k for k in range(named[-1] + 1) if _after_blank(records, k)), default=0)
-        # Of two such rows the upper has the names, unless the table is so narrow that a title fills a row too.
-        order = named[::-1] if len(shape.numeric) == shape.width <= 2 else named
+        # Of two such rows the upper has the names, unless a title may fill a row by chance.
+        order = named[::-1] if len(shape.numeric) == shape.width and (spaced or shape.width <= 2) else named
         return max((k for k in order if k >= top), key=lambda k: _fit(shape.names_in(records[k].cells), shape))
     top = max((k for k in range(first + 1) if _after_blank(records, k)), default=0)
     faulty = (k for k in range(first) if is_bare(records[k].cells) or (k in wide and k >= top))
@@ -79,7 +79,7 @@ def find_layout(sample: list[Record], reading: Reading, expected: Collection[str
     require(records, "skip" if reading.skip else "file", "there are no rows to read")
     skip, notes = reading.skip, list[Note]()
     if skip is None:
-        records = records[_find_start(records, Shape(records)) :]
+        records = records[_find_start(records, Shape(records), reading.separator == "spaces") :]
         skip = records[0].line - 1
         if records[0] is not sample[0]:
             title = quoted(" ".join(sample[0].cells))

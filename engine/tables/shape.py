@@ -9,6 +9,7 @@ from engine.tables.records import Record, usual_width
 UNIT_NAME = re.compile(
     r"[(\[].*[)\]]|[%$€£¥-]|°[CF]?|[kcmµ]?[mgs][²³23]?(/\w+[²³]?)?|h|min|years|EUR|USD|k?(Wh?|Pa|Hz)|pcs"
 )
+HASHED_NAME = re.compile(r"#(?! of )( |[^\W\d])")
 DECORATION = re.compile(r"```\w*|(?=.*?(---|===))[-=+:| ]+")
 
 
@@ -56,7 +57,7 @@ class Shape:
         first, *rest = cells
         if len(cells) == self.width + 1 and cells[-1] and (first in ("#", "%") or first.endswith(":")):
             return rest
-        return [first[2:].strip(), *rest] if first.startswith("# ") and not first.startswith("# of ") else cells
+        return [first[1:].strip(), *rest] if HASHED_NAME.match(first) else cells
 
     def is_wide(self, cells: list[str]) -> bool:
         """Whether it is more than a title or a comment."""

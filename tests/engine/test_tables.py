@@ -157,6 +157,9 @@ SMALL = [
     ("x,y\n<1,<2\n3,4\n5,6\n7,8\n", {"x": ["<1", "3", "5", "7"], "y": ["<2", "4", "6", "8"]}),
     ("x,y,z\nlow,high,1\n3,4,2\n5,6,3\n", {"x": ["low", "3", "5"], "y": ["high", "4", "6"], "z": [1, 2, 3]}),
     ("Made by,me\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+    ("My data set\nx y z\n1 2 3\n4 5 6\n", {"x": [1, 4], "y": [2, 5], "z": [3, 6]}),
+    ("#x y\n1 2\n3 4\n", {"x": [1, 3], "y": [2, 4]}),
+    ("   a  b\n0  1.5  2\n1  2.5  3\n\n[2 rows x 2 columns]\n", {A: [0, 1], "a": [1.5, 2.5], "b": [2, 3]}),
     ("Made,today\nRows,2\n\nname,age\nBo,3\nCy,4\n", {"name": ["Bo", "Cy"], "age": [3, 4]}),
     ("a,b\nnone,none\nsome,2\nNone,-\nNA,3\n", {"a": ["none", "some", "none", None], "b": [None, 2, None, 3]}),
     ("a;b\n1.234;0,5\n2.345;1\n", {"a": [1234, 2345], "b": [0.5, 1]}),
@@ -268,6 +271,7 @@ def test_other_notes_have_working_fixes():
     assert values(fixed("a,b\n5%,1\n7%,2\n", "unit"))["a"] == ["5%", "7%"]
     assert fixed("a,b\n1,5\n2,6\n3,7\n4,9\n10,27\n", "totals").sheet.rows == 4
     assert values(fixed('a,b\n"1,250",1\n"2,500",2\n', "thousands"))["a"] == [1.25, 2.5]
+    assert values(fixed("a,b\n1,1\n2,none\n3,2\n", "missing_label"))["b"] == ["1", "none", "2"]
     assert fixed(SAVED_AS["totals"], "footer").sheet.rows == 4
 
 
