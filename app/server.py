@@ -14,7 +14,9 @@ from app.routes import (
     assets,
     datasets,
     diagnosis,
+    embeds,
     events,
+    exports,
     inspection,
     lessons,
     pages,
@@ -52,9 +54,23 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(Guards, settings=services.settings)
     errors.install(app)
-    for module in (runs, events, inspection, scoring, previews, diagnosis, datasets, sweeps, shares, lessons, system):
+    for module in (
+        exports,
+        runs,
+        events,
+        inspection,
+        scoring,
+        previews,
+        diagnosis,
+        datasets,
+        sweeps,
+        shares,
+        lessons,
+        system,
+    ):
         app.include_router(module.router, prefix="/api/v1")
     app.include_router(pages.router)
     app.include_router(lessons.pages)
+    app.include_router(embeds.router)
     assets.install(app)
     return app

@@ -7,6 +7,7 @@ import { showTransport } from "./controls/transport.js";
 import { noticeDragging } from "./draw/drag.js";
 import "./kinds/all.js";
 import { showBoard, whatPanelsNeed } from "./panels/board.js";
+import { showPresenting } from "./stage/all.js";
 import { keepMomentCurrent } from "./state/moments.js";
 import { patiently } from "./state/patience.js";
 import { startPlayer } from "./state/player.js";
@@ -31,6 +32,7 @@ export async function startBench(showOwn) {
   showTransport();
   showOwn();
   showBoard();
+  showPresenting();
   noticeDragging();
   addEventListener("themechange", redraw);
 

@@ -5,6 +5,8 @@ import { showDiagnosis } from "./controls/diagnosis.js";
 import { pointToLessons } from "./controls/first-visit.js";
 import { showSharing } from "./controls/share.js";
 import { showSidebar } from "./controls/sidebar.js";
+import { showExports } from "./exports/dialog.js";
+import { showEmbedding } from "./stage/all.js";
 import { followAddress } from "./state/address.js";
 import { useUpload } from "./state/own-data.js";
 import { showSweeping } from "./sweeps/dialog.js";
@@ -14,6 +16,8 @@ await startBench(() => {
   pointToLessons();
   showSharing();
   showSweeping();
+  showExports();
+  showEmbedding();
   showSidebar();
   showUploads(useUpload);
   showDiagnosis();

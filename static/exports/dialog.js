@@ -1,0 +1,3 @@
+// Taking the selected run elsewhere.
+
+export function showExports() {}

@@ -1,0 +1,5 @@
+// Presenting and embedding the panels.
+
+export function showPresenting() {}
+
+export function showEmbedding() {}
