@@ -24,7 +24,6 @@ PEERS = {
     "training": "jax",
     "surface": "jax",
     "sweeps": "jax",
-    "uploads": "sklearn",
     "boltzmann": "sklearn",
     "rnn": "torch",
 }

@@ -113,10 +113,14 @@ async def _predict_file(services: Services, run: str | RunSpec, owner: str, form
     table = recording.network.data.source
 
     def read(content: bytes, reading: Reading) -> ReadTable:
-        """The run knows which columns are text, and what stands for a missing value."""
+        """The run knows which columns are text, which words are labels, and what stands for a missing value."""
         texts = [name for name, labels in zip(table.names, table.categories or (), strict=False) if labels is not None]
         known = {
             "text_columns": [*reading.text_columns, *texts],
+            "kept_labels": [
+                *reading.kept_labels,
+                *(label for labels in table.categories or () for label in labels or ()),
+            ],
             "missing_values": [*reading.missing_values, *table.notes.get("missing_values", ())],
         }
         return read_table(content, reading.model_copy(update=known), expected=table.names)

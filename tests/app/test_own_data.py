@@ -136,3 +136,10 @@ def test_a_spec_is_predicted_with_before_it_is_saved(client, run):
     assert found["predictions"] == approx([14_000])
     lacking = client.post("/preview/predict", data=form, files={"file": "size,other\n7000,b"})
     assert "expected the column '=kind'" in str(answer(lacking, 422))
+
+
+def test_a_word_that_was_kept_as_a_label_is_one_in_new_rows(client):
+    dataset = upload(client, "region,t\n" + "EU,1.5\nNA,2.5\nSA,4\n" * 9, kept_labels="NA")
+    run = start(client, data={"id": dataset["id"]}, model=LINEAR)
+    found = answer(client.post(f"/runs/{run['id']}/predict/file", files={"file": "region\nNA\nEU\n"}))
+    assert (found["predictions"], found["filled"]) == (approx([2.5, 1.5]), {})
