@@ -72,5 +72,5 @@ def _describe(data_set: DataSet) -> dict[str, Any]:
         "inputs": table.x.shape[1],
         "classes": len(table.classes or ()),
         "sample": {"x": table.x[rows, -2:].round(2).tolist(), "y": table.y[rows, 0].round(2).tolist()},
-        "image": table.x[3].reshape(data_set.image).tolist() if data_set.image else None,
+        "image": data_set.thumbnail(table),
     }

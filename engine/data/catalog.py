@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data import generated
 from engine.data.table import Table, labelled, numbers
 from engine.errors import at_most, require
@@ -24,6 +25,12 @@ class DataSet:
     preparation: dict[str, Any] = field(default_factory=dict)  # where it differs from that of inline data
     credit: str = ""
     image: tuple[int, int] | None = None  # rows and columns, if the inputs are pixels
+
+    def thumbnail(self, table: Table) -> Floats | None:
+        """Ink from 0 to 16: one image, or a square of rows that lie on a ring."""
+        if self.make is generated.shifted:
+            return (16 * table.x[: generated.RING].clip(0, 1)).round()
+        return table.x[3].reshape(self.image) if self.image else None
 
 
 @cache

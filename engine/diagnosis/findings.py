@@ -15,7 +15,7 @@ from engine.diagnosis.network_case import NetworkCase
 from engine.diagnosis.surface_case import SurfaceCase, plateau
 from engine.diagnosis.suspicion import Remedy, Suspicion
 from engine.diagnosis.trials import Trial, Trials
-from engine.errors import InputError
+from engine.errors import InputError, require
 from engine.learners.on_function import FunctionDescent
 from engine.recording import Recording
 from engine.spec.network import NetworkSpec
@@ -51,6 +51,7 @@ def _case(recording: Recording) -> Case:
         return SurfaceCase(recording, learner)
     if not isinstance(spec := recording.experiment.spec, NetworkSpec):
         raise InputError("kind", "only runs of the kinds 'network' and 'function' can be diagnosed")
+    require(not spec.posterior, "posterior", "a sampler is not meant to settle, so it is not diagnosed")
     return NetworkCase(recording, spec)
 
 

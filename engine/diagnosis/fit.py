@@ -75,6 +75,10 @@ def overfitting(case: NetworkCase) -> Suspicion | None:
         remedies[:0] = [Remedy(f"degree {d}", {"data.degree": d, "model.weights": None}) for d in sorted(lower)]
     if rose and step >= FEWEST_STEPS:
         remedies.insert(1, Remedy(f"stop at {step:,}", {"stop.steps": step}))
+    if case.hidden and not case.spec.model.dropout:
+        remedies.append(Remedy("dropout 0.2", {"model.dropout": 0.2}))
+    if not case.spec.ensemble:
+        remedies.append(Remedy("average of 5 networks", {"ensemble": {"over": "bootstrap"}}))
     proven = bool(rose or validation > 3 * case.baseline)
     return Suspicion("overfitting", message, remedies, proven=proven, measure="validation_loss")
 

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data.input_space import MOST_SHOWN, evenly
 from engine.diagnosis.case import POOR, Case, Goal
 from engine.geometry.curvature import top_of_spectrum
+from engine.log import Log
 from engine.network.passes import Examples
 from engine.recording import Recording
 from engine.spec.network import NetworkSpec
@@ -18,9 +19,29 @@ CLOSED_FORM_WORK = 3e8  # rows × inputs²
 TOLERANCE = 0.01  # of λmax
 
 
+def _up_to_its_best(recording: Recording) -> Recording:
+    """A run that went back to its best weights is judged by its way there, as if it had ended with them."""
+    log, reason = recording.log, recording.state.stop_reason
+    if "best_step" not in log.metrics or reason not in ("patience", "steps", "epochs"):
+        return recording
+    best = int(log.metrics["best_step"][-1])
+    if best == 0:  # It never improved, and the reason lies in what it did instead.
+        return recording
+    frames, snapshots = np.append(np.flatnonzero(log.steps < best), -1), log.snapshot_steps < best
+    shortened = Log(
+        np.append(log.steps[frames[:-1]], best),
+        {name: column[frames] for name, column in log.metrics.items()},
+        log.snapshot_steps[snapshots],
+        log.snapshots[snapshots],
+        log.memories[snapshots],
+    )
+    return Recording(recording.experiment, shortened, replace(recording.state, frame_step=best))
+
+
 class NetworkCase(Case):
     def __init__(self, recording: Recording, spec: NetworkSpec) -> None:
-        super().__init__(recording)
+        super().__init__(_up_to_its_best(recording))
+        self.hidden: list[int] = recording.network.model.layers.units[:-1].tolist()  # a convolution's filters too
         self.spec, self.model, self.data = spec, recording.network.model, recording.network.data
         self.objective = recording.network.objective_at(self.last_update)
 

@@ -77,7 +77,9 @@ class Trials:
             return None
         if "loss" in remedy.changes:  # Another loss has other units, so its weights are judged by the original's.
             metrics = self.case.learner.observe(journey.steps, journey.path)
-        return Trial(remedy, learner.spec, journey.steps, metrics, whole or journey.reason is not None)
+        whole = whole or journey.reason is not None
+        kept = slice(-1 if whole and "best_step" in metrics else 0, None)  # Only the restored weights count.
+        return Trial(remedy, learner.spec, journey.steps[kept], {name: at[kept] for name, at in metrics.items()}, whole)
 
     def _plan(self, experiment: Experiment, learner: Descent, most: int) -> tuple[Integers, bool]:
         """Pay for the steps to look at, and say whether they reach the run's end. Early ones catch a brief blow-up."""

@@ -72,7 +72,8 @@ def _swapped(case: NetworkCase, old: set[Activation], new: str) -> Remedy:
 
 
 def _layer_name(case: NetworkCase, depth: int) -> str:
-    return "the output" if depth == len(case.spec.model.hidden) else f"hidden layer {depth + 1}"
+    number = depth + 1 - bool(case.spec.model.convolution)
+    return "the output" if depth == len(case.hidden) else f"hidden layer {number}" if number else "the convolution"
 
 
 def _distinct(case: NetworkCase, weights: Floats, depth: int) -> int:
@@ -83,14 +84,14 @@ def _distinct(case: NetworkCase, weights: Floats, depth: int) -> int:
 
 
 def symmetric_start(case: NetworkCase) -> Suspicion | None:
-    for depth, units in enumerate(case.spec.model.hidden):
+    for depth, units in enumerate(case.hidden):
         distinct = _distinct(case, case.start, depth)
         if 2 * distinct > units:
             continue
         # Different outgoing weights, or an optimizer's noise, can still pull the copies apart.
         stayed = _distinct(case, case.end, depth) <= distinct
         alike = np.ptp(parameters(case.model.layers[depth + 1], case.start)[0], axis=1).max() == 0
-        noisy = case.learner.method >= Method.perturb_weight
+        noisy = case.learner.method >= Method.perturb_weight or case.spec.model.dropout
         if not stayed or (case.steps < FEWEST_STEPS and (noisy or not alike)):
             continue
         copied = "one unit" if distinct == 1 else f"{distinct} units"
@@ -122,7 +123,7 @@ def saturated(case: NetworkCase, first: Units, last: Units) -> Suspicion | None:
         remedies.insert(0, _swapped(case, {Activation.sign}, "tanh"))
     if from_start and Activation.sigmoid in _activations(case):
         remedies.insert(1, smaller.plus(_swapped(case, {Activation.sigmoid}, "tanh")))
-    if depth == len(case.spec.model.hidden) and case.data.table.classes and case.spec.model.output != "tanh":
+    if depth == len(case.hidden) and case.data.table.classes and case.spec.model.output != "tanh":
         remedies.insert(0, Remedy("cross-entropy", {"loss": "cross_entropy"}))
     return Suspicion("saturated", message, remedies, proven=case.stuck and last.flat[depth] >= NEARLY_ALL)
 
@@ -131,7 +132,7 @@ def dead_units(case: NetworkCase, first: Units, last: Units) -> Suspicion | None
     depth = int(np.argmax(last.dead))
     if last.dead[depth] < MANY_DEAD:
         return None
-    units, rows = case.spec.model.hidden[depth], len(case.sample.inputs)
+    units, rows = case.hidden[depth] * case.model.layers[depth].positions, len(case.sample.inputs)
     message = (
         f"In {_layer_name(case, depth)}, {round(last.dead[depth] * units)} of {units} units are off for all {rows:,} "
         f"examples measured ({round(first.dead[depth] * units)} at the start), so they hardly learn."
@@ -147,7 +148,7 @@ def dead_units(case: NetworkCase, first: Units, last: Units) -> Suspicion | None
 
 def vanishing_gradient(case: NetworkCase, first: Units, last: Units) -> Suspicion | None:
     before, after = first.signal[0] / first.signal[-1], last.signal[0] / last.signal[-1]
-    layers = len(case.spec.model.hidden)
+    layers = len(case.hidden)
     if layers < 2 or not (0 < before < FADED and after < 5 * FADED):
         return None
     message = (

@@ -128,11 +128,11 @@ def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
         for depth, layer in enumerate(model.layers)
     ]
     first, learner = model.layers[0], recording.network
-    masks = learner.masks_at(opened.step, 1) if opened.step < learner.last_step else []
+    masks = learner.masks_at(opened.step, 1)
     return {
         "inputs": units(slice(0, first.first_row, first.positions)),
         "layers": layers,
-        # For the next update's first example. The run's last step shows the network as it is used: whole.
+        # For the next update's first example.
         "dropped": [
             np.flatnonzero(mask[:: layer.positions, 0] == 0) for layer, mask in zip(model.layers, masks, strict=False)
         ],

@@ -66,7 +66,7 @@ def filters(recording: Recording, opened: OpenStep, focus: Focus) -> View | None
         "example": index,
         "row": data.training_rows[index],
         "target": data.table.y[data.training_rows[index], 0],
-        "inputs": example[0].astype(np.float32),
+        "inputs": data.features(data.table.x[data.training_rows[index], None])[0].astype(np.float32),
         "responses": responses[:MOST_FILTERS].astype(np.float32),
     }
 

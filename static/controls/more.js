@@ -83,7 +83,7 @@ export function moreControls() {
   const details = h(
     "details",
     { ontoggle: () => all.sync(state) },
-    h("summary", {}, "More: schedule, start, penalties, stopping"),
+    h("summary", { title: "Schedule, start, penalties and stopping" }, "More: schedule…"),
   );
   const all = group(
     details,

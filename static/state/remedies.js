@@ -1,6 +1,7 @@
 // The remedies for overfitting: how each is switched on and off, and set-ups that show it beside the same run without it.
 
-import { read, withValues } from "./setup.js";
+import { read, selectedSpec, setting, withValues } from "./setup.js";
+import { selectedRun } from "./store.js";
 
 /**
  * @typedef {object} Remedy
@@ -83,6 +84,18 @@ export const REMEDIES = {
   },
 };
 
+/** Some defaults depend on the data, so they are as the server resolved them. @param {string} path */
+export const resolved = (path) => read(selectedSpec(), path) ?? read(selectedRun()?.about.settings ?? {}, path);
+
+/** Whether the selected run uses it. @param {Remedy} remedy */
+export const isOn = ({ field }) => Boolean(field === "stop.patience" ? resolved(field) : setting(field));
+
+/** A list of activations fits only one number of layers, and a convolution is one more. @param {Remedy} remedy */
+export function oneActivation(remedy) {
+  const activation = setting("model.activation");
+  return remedy === REMEDIES.sharing && Array.isArray(activation) ? { "model.activation": activation[0] } : {};
+}
+
 /** The changes that switch a remedy off. @param {Remedy} remedy @param {About} about @returns {Json} */
 export const without = ({ field, off }, about) => ({
   [field]: off,
@@ -127,7 +140,7 @@ function beside(name, plain, changes, panels, title = REMEDIES[name].title) {
   return {
     title,
     example: true,
-    panels: { [plain.model.hidden ? "network" : "neuron"]: panels },
+    panels: { [plain.model.hidden ? "network" : "neuron"]: [...panels, "remedies"] },
     specs: () => [
       { ...plain, title: titleWithout(REMEDIES[name]) },
       withValues(plain, { ...changes, title: REMEDIES[name].title }),
@@ -143,7 +156,7 @@ export const REMEDY_PRESETS = {
   decay: beside("decay", MOONS, { "penalty.l2": 0.01 }, OF_PENALTIES),
   elimination: beside("elimination", MOONS, { "penalty.elimination": 0.01 }, OF_PENALTIES),
   stopping: beside("stopping", WAVE, { "stop.patience": 300 }, ["fit", "stopping", "error"]),
-  dropout: beside("dropout", MOONS, { "model.dropout": 0.5 }, ["network", "decision", "masks", "error"]),
+  dropout: beside("dropout", MOONS, { "model.dropout": 0.2 }, ["network", "decision", "masks", "error"]),
   sharing: beside("sharing", SHIFTED, { "model.convolution": { filters: 4, size: 5 } }, OF_SHARING),
   filters: beside(
     "sharing",
@@ -160,7 +173,9 @@ export const REMEDY_PRESETS = {
   ]),
   posterior: beside(
     "posterior",
-    withValues(WAVE, { "penalty.l2": 0.001, "data.seed": 0 }),
+    withValues(roomy({ ...WAVE.data, seed: 1, split: [0.3, 0.7, 0] }, [12], 0.03, "full", 2000), {
+      "penalty.l2": 0.002,
+    }),
     { posterior: { noise: 0.3 } },
     ["fit", "landscape", "member-errors", "error"],
   ),
@@ -168,7 +183,7 @@ export const REMEDY_PRESETS = {
     "posterior",
     LINE,
     { posterior: { noise: 0.5, samples: 100 } },
-    ["surface", "data", "error", "weights"],
+    ["surface", "data", "error"],
     "Bayesian straight line",
   ),
 };

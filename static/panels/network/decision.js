@@ -165,10 +165,12 @@ export const decision = {
           marks: () => [],
         });
         coverWindow(chart.ranges);
-        const slice =
-          inputs.length === 2 ? "" : axes ? " Other inputs: at their means." : " Points lie off this plane.";
+        const count = data.names.length - 1;
+        const slice = axes
+          ? ` It shows two of ${count} inputs, with the others at their means.`
+          : ` It shows the first two principal components of ${count} inputs, so points lie off it.`;
         const shown = found?.unit ? `Unit ${found.unit[1] + 1} of layer ${found.unit[0] + 1}` : "The model’s answer";
-        frame.say(`${shown} lies behind the points. Hollow ones are held out.${slice}`);
+        frame.say(`${shown} lies behind the points. Hollow ones are held out.${count > 2 ? slice : ""}`);
         const { train_accuracy, validation_accuracy } = moment?.metrics ?? {};
         const heldOut = validation_accuracy === undefined ? "" : ` · held out ${percent(validation_accuracy)}`;
         if (moment)

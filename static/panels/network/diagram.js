@@ -34,12 +34,10 @@ function describe(about, diagram, { layer, unit, input }) {
   return `${name}\n${what} ${value(weights)}${gradients ? `\ngradient ${value(gradients)}` : ""}`;
 }
 
-/** @param {About} about @param {Moment | null} moment */
-function sentence({ layers, image, settings: { model, ensemble } }, moment) {
+/** @param {About} about */
+function sentence({ layers, image, settings: { model, ensemble } }) {
   if (model.dropout && layers.length > 1)
-    return moment?.diagram?.dropped.length
-      ? "Crossed units are switched off for the next update’s first example. Predictions use them all."
-      : "The trained network uses all its units. Go back a step to see which ones dropout switched off.";
+    return "Marked units are switched off for the next update’s first example. Predictions use them all.";
   if (model.convolution)
     return `The first edges are shared: the filters apply them to each of ${layers[0].positions} patches of the input.`;
   if (ensemble) return "The first member. Squares show what each unit computes; teal is positive, brown negative.";
@@ -143,7 +141,7 @@ export const diagram = {
         layout = layOut(about, size[0], size[1]);
         for (const each of [layers, ...editors]) each.sync();
         editor.sync(moment);
-        frame.say(sentence(about, moment));
+        frame.say(sentence(about));
         frame.report(
           `${whole(about.size)} weights${about.bias ? " and biases. A unit’s corner shows its bias." : "."}`,
         );

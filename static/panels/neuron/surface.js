@@ -146,7 +146,7 @@ export const surface = {
             return [
               ...litLines(run, slice, moment, x, y),
               ...wholeTrails(trails),
-              ...trailsSoFar(trails, about.settings.posterior ? 1 : undefined),
+              ...trailsSoFar(trails, about.settings.posterior ? 0.4 : undefined),
               ...memberDots(about, ...membersAlong(moment, pair)),
               ...downhillArrow(moment, pair, x),
               best,

@@ -22,7 +22,9 @@ function tileScene(about, { shown, side, winners, values, middle }, _palette) {
   const fromLevel = (/** @type {number} */ level) => (winners ? level : middle + values.scale * (level / 127.5 - 1));
   // A picture's first row is its lowest, and a tile's its highest.
   const tiles = indexes(count).map((tile) =>
-    indexes(side * side).map((k) => fromLevel(bytes[((tile + 1) * side - 1 - Math.floor(k / side)) * side + (k % side)])),
+    indexes(side * side).map((k) =>
+      fromLevel(bytes[((tile + 1) * side - 1 - Math.floor(k / side)) * side + (k % side)]),
+    ),
   );
   const classColors = palette.classes.map((each) => mix(palette.neutral, channels(each), 0.7));
   const color = (/** @type {number} */ _, /** @type {number} */ value) =>

@@ -28,6 +28,12 @@ function outline({ edges, counts }) {
   return [edges.flatMap((/** @type {number} */ w) => [w, w]), heights.flatMap((count) => [count, count]).slice(1, -1)];
 }
 
+/** @param {Json} found @param {number} index Of its run. */
+function rivalMark(found, index) {
+  const [x, y] = outline(found);
+  return line(x, y, palette.runs[index], { size: 1.5, text: `${runTitle(index)}, at its end` });
+}
+
 /** @type {Panel} */
 export const histogram = {
   id: "histogram",
@@ -54,13 +60,11 @@ export const histogram = {
           area(x, y, color, { alpha: 0.3 }),
           line(x, y, color, { size: 2, text: runTitle(selectedIndex()) }),
         ];
-        if (rival && theirs) {
-          const [[u, v], index] = [outline(theirs), runs.indexOf(rival)];
-          marks.unshift(line(u, v, palette.runs[index], { size: 1.5, text: `${runTitle(index)}, at its end` }));
-        }
+        const index = rival ? runs.indexOf(rival) : -1;
         chart.show({
           x: { title: "weight w", range: extent(found.edges, 0.02) },
           y: { title: "how many", range: [Math.log10(0.7), Math.log10(1.5 * run.about.size)], log: true },
+          backdrop: { depends: [theirs, index], make: () => ({ marks: theirs ? [rivalMark(theirs, index)] : [] }) },
           marks: () => marks,
         });
         frame.say(theirs ? "The thin outline has no penalty." : "A penalty draws them towards zero.");
@@ -74,7 +78,7 @@ export const histogram = {
 /** @param {Json} strengths */
 function sentence({ l2, l1, elimination }) {
   if (elimination && !l2) return "It levels off: small weights go, and large ones stay.";
-  if (l2) return "The larger a weight, the harder it is pulled back.";
+  if (l2) return "Large weights are pulled back hardest.";
   return l1 ? "Its corner holds weights at exactly zero." : "This run has no penalty.";
 }
 

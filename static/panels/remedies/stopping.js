@@ -33,9 +33,7 @@ export const stopping = {
   applies: ({ kind, settings }) => kind === "network" && Boolean(settings.stop.patience),
   mount(frame) {
     const [chart, sceneFor] = [new Chart(frame), remembered(curvesOf)];
-    frame.say(
-      "The shaded stretch brought nothing lower. When it outlasts the patience, the run goes back to its start.",
-    );
+    frame.say("The shaded wait brings nothing lower. When patience runs out, the best weights return.");
     return {
       update({ runs }, run) {
         const { step, epoch, best_step, validation_loss } = run.frames;
