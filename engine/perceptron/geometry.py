@@ -64,7 +64,7 @@ def _least_distance(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
 
 
 def shortest_with(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
-    """The same for many rows. Few of them matter, so it starts with a few, and adds those that the answer fails most."""
+    """The same for many rows. Few of them matter, so it starts with a few and adds those that w fails most."""
     batch = 2 * signed.shape[1] + 100
     rows = evenly(np.arange(len(signed)), batch)
     while True:
@@ -72,7 +72,7 @@ def shortest_with(signed: Floats, floors: Floats) -> tuple[Floats, Floats]:
         reached = signed @ w / floors
         failed = np.setdiff1d(np.flatnonzero(reached < 1 - 1e-9), rows)
         if len(failed) == 0 or not reached[rows].min() > 0.5:
-            return w, np.bincount(rows, own, minlength=len(signed))
+            return w, np.bincount(rows, own, minlength=len(signed)).astype(np.float64)
         rows = np.union1d(rows, failed[np.argsort(reached[failed])[:batch]])
 
 
