@@ -3,22 +3,49 @@
 import { h } from "../base/dom.js";
 import { palette } from "./palette.js";
 
+/** How much a CSS transform enlarges the panels. Sizes are given without it, so type and lines grow alike. */
+export let magnification = 1;
+
+/** @param {number} factor */
+export function magnify(factor) {
+  magnification = factor;
+  document.body.style.setProperty("--magnification", String(factor));
+}
+
+/** The screen's pixels to one of the page's. */
+export const density = () => devicePixelRatio * magnification;
+
+/** How to paint again what a canvas shows, for exports. @type {WeakMap<Element, (context: CanvasRenderingContext2D) => void>} */
+export const paintings = new WeakMap();
+
 export class Canvas {
   canvas = h("canvas", { "aria-hidden": "true" });
   context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+  #density = 0;
 
   /** @param {number} width @param {number} height */
   cleared(width, height) {
     const { canvas, context } = this;
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) {
+    const [across, down] = [width, height].map((size) => Math.round(size * density()));
+    if (canvas.width !== across || canvas.height !== down || this.#density !== density()) {
+      this.#density = density();
       Object.assign(canvas, { width: across, height: down });
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
       context.font = `12px ${palette.font}`; // Only here, because setting it makes the browser recompute styles.
     }
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.setTransform(this.#density, 0, 0, this.#density, 0, 0);
     context.clearRect(0, 0, width, height);
     return context;
+  }
+
+  /**
+   * Replace the picture with one that can be exported as vectors.
+   * @param {number} width @param {number} height
+   * @param {(context: CanvasRenderingContext2D) => void} paint It may use what stage/vector-context.js has.
+   */
+  draw(width, height, paint) {
+    paintings.set(this.canvas, paint);
+    paint(this.cleared(width, height));
   }
 }
 

@@ -5,7 +5,7 @@ import { button, h, showIf } from "../base/dom.js";
 import { number } from "../base/format.js";
 import { indexes, sameItems } from "../base/numbers.js";
 import { isAtRest, option, redraw, setOptions, state } from "../state/store.js";
-import { Canvas, watchSize } from "./canvas.js";
+import { Canvas, magnification, watchSize } from "./canvas.js";
 import { cancel, later, PLOTLY_CONFIG } from "./chores.js";
 import { paintField } from "./contours.js";
 import { paintImage, paintMarks, plain, traceOf, traceOfField, within } from "./marks.js";
@@ -100,7 +100,7 @@ export class Chart {
     const { frame } = this;
     if (!frame || !this.#axes) return null;
     const box = this.element.getBoundingClientRect();
-    const [left, top] = [event.clientX - box.left, event.clientY - box.top];
+    const [left, top] = [(event.clientX - box.left) / magnification, (event.clientY - box.top) / magnification];
     const shares = [(left - frame.left) / frame.width, 1 - (top - frame.top) / frame.height];
     const [x, y] = [this.#axes.x, this.#axes.y].map((span, k) => {
       const grain = 10 ** Math.floor(Math.log10(length(span) / 500));
@@ -134,7 +134,7 @@ export class Chart {
     } else {
       const content = [state.runs, state.view, state.moment, state.specs, this.#still, this.#axes.x];
       if (sameItems(content, this.#hoverableOf)) cancel(this);
-      else later(this, isAtRest, () => this.#becomeHoverable(content));
+      else later(this, isAtRest, () => this.#becomeHoverable(content), { isSeen: false });
     }
     showIf(this.#unzoom, wanted.zoom);
   }
@@ -147,7 +147,16 @@ export class Chart {
 
   /** @param {Scene} scene */
   #wantedAxes(scene) {
-    const look = [...this.#size, palette, scene.subject, scene.x.title, scene.y.title, scene.x.log, scene.y.log];
+    const look = [
+      ...this.#size,
+      magnification,
+      palette,
+      scene.subject,
+      scene.x.title,
+      scene.y.title,
+      scene.x.log,
+      scene.y.log,
+    ];
     look.push(`${scene.x.ticks} ${scene.y.ticks}`);
     const saved = option(this.id, "zoom", /** @type {any} */ (null));
     const zoom = saved?.subject === this.#subject() && isSpan(saved.x) && isSpan(saved.y) ? saved : null;
@@ -166,22 +175,25 @@ export class Chart {
   #paint() {
     const [scene, axes, frame] = [this.#scene, this.#axes, this.frame];
     if (!scene || !axes || !frame) return;
+    /** @type {(canvas: Canvas, paint: (context: CanvasRenderingContext2D) => void) => void} */
+    const draw = (canvas, paint) =>
+      canvas.draw(this.#size[0], this.#size[1], (context) => within(context, frame, () => paint(context)));
     const depends = [...axes.x, ...axes.y, ...axes.look, ...(scene.backdrop?.depends ?? [])];
     if (!sameItems(depends, this.#backdropOf)) {
       this.#backdropOf = depends;
       this.#still = scene.backdrop?.make(axes.x, axes.y) ?? {};
-      const context = this.#backdrop.cleared(this.#size[0], this.#size[1]);
-      within(context, frame, () => {
-        if (this.#still.field) paintField(context, frame, this.#still.field);
-        paintMarks(context, frame, this.#still.marks ?? []);
+      const { field, marks = [] } = this.#still;
+      draw(this.#backdrop, (context) => {
+        if (field) paintField(context, frame, field);
+        paintMarks(context, frame, marks);
       });
     }
     // An image that moves lies under the marks that do not.
     this.element.classList.toggle("with-image", Boolean(scene.image));
-    const context = this.#moving.cleared(this.#size[0], this.#size[1]);
-    within(context, frame, () => {
+    const marks = scene.marks(axes.x, axes.y);
+    draw(this.#moving, (context) => {
       if (scene.image) paintImage(context, frame, scene.image.source, scene.image.x, scene.image.y, scene.image.crisp);
-      paintMarks(context, frame, scene.marks(axes.x, axes.y));
+      paintMarks(context, frame, marks);
     });
     this.element.dispatchEvent(new Event("painted", { bubbles: true }));
   }

@@ -1,12 +1,20 @@
 // Plotly's calls take tens of milliseconds each. They wait their turn here, so that no frame has more than one.
 
-/** @type {Map<object, {isDue: () => boolean, run: () => Promise<unknown>}>} */
+/** @typedef {{element: Element}} Owner */
+
+/** @type {Map<Owner, {isDue: () => boolean, run: () => Promise<unknown>, isSeen: boolean}>} */
 const waiting = new Map();
 let working = false;
+/** @type {Owner | undefined} */
+let served;
 
-/** A later chore of the same owner replaces an earlier one. @param {object} owner @param {() => boolean} isDue @param {() => Promise<unknown>} run */
-export async function later(owner, isDue, run) {
-  waiting.set(owner, { isDue, run });
+/**
+ * A later chore of the same owner replaces an earlier one.
+ * @param {Owner} owner @param {() => boolean} isDue @param {() => Promise<unknown>} run
+ * @param {{isSeen?: boolean}} [about] Whether it changes the picture.
+ */
+export async function later(owner, isDue, run, { isSeen = true } = {}) {
+  waiting.set(owner, { isDue, run, isSeen });
   if (working) return;
   working = true;
   for (let found = true; waiting.size; ) {
@@ -15,13 +23,22 @@ export async function later(owner, isDue, run) {
     found = Boolean(next);
     if (!next) continue;
     waiting.delete(next[0]);
+    served = next[0];
     await next[1].run().catch(reportError);
+    served = undefined;
   }
   working = false;
 }
 
-/** @param {object} owner */
+/** @param {Owner} owner */
 export const cancel = (owner) => void waiting.delete(owner);
+
+/** Make due whatever will change the pictures in this element. @param {Element} holder @returns Whether anything will. */
+export function hurry(holder) {
+  const pending = [...waiting].filter(([owner, { isSeen }]) => isSeen && holder.contains(owner.element));
+  for (const [, chore] of pending) chore.isDue = () => true;
+  return pending.length > 0 || holder.contains(served?.element ?? null);
+}
 
 // By default Plotly shows its logo, and a button that uploads the chart.
 export const PLOTLY_CONFIG = {

@@ -2,9 +2,9 @@
 // is held. Paths are projected onto a canvas over it, with Plotly's own camera.
 
 import { h } from "../base/dom.js";
-import { extent, sameItems } from "../base/numbers.js";
+import { extent, remembered, sameItems } from "../base/numbers.js";
 import { isAtRest, option, redraw, setOptions, state } from "../state/store.js";
-import { Canvas, watchSize } from "./canvas.js";
+import { Canvas, density, paintings, watchSize } from "./canvas.js";
 import { cancel, later, PLOTLY_CONFIG } from "./chores.js";
 import { paintMarks, plain } from "./marks.js";
 import { palette } from "./palette.js";
@@ -91,7 +91,9 @@ export class Relief {
     cancel(this);
     const project = this.projection;
     const frame = { left: 0, top: 0, width, height, x: Number, y: Number };
-    if (project) paintMarks(this.#paths.cleared(width, height), frame, marks(project));
+    if (!project) return;
+    const projected = marks(project);
+    this.#paths.draw(width, height, (context) => paintMarks(context, frame, projected));
   }
 
   destroy() {
@@ -149,7 +151,7 @@ export class Relief {
     await Plotly.react(this.#plot, [surface], layout, {
       ...PLOTLY_CONFIG,
       scrollZoom: false,
-      plotGlPixelRatio: Math.max(1.5, devicePixelRatio),
+      plotGlPixelRatio: Math.max(1.5, density()),
     });
     [this.#drawnOf, this.#ranges, this.#askedAt] = [content, ranges, 0];
     if (isNew) {
@@ -164,6 +166,21 @@ export class Relief {
       const { onrender } = glplot;
       Object.assign(glplot, { isFollowed: true, onrender: () => [onrender(), redraw()] });
     }
+    if (glplot) this.#offerForExport(glplot);
     redraw();
+  }
+
+  /** WebGL forgets its picture once that is on the screen, so it is drawn anew: once for each view. @param {any} glplot */
+  #offerForExport(glplot) {
+    const [width, height] = this.#size;
+    const copied = remembered((/** @type {string} */ _camera) => {
+      const copy = h("canvas", { width: glplot.canvas.width, height: glplot.canvas.height });
+      glplot.redraw();
+      copy.getContext("2d")?.drawImage(glplot.canvas, 0, 0);
+      return copy;
+    });
+    paintings.set(glplot.canvas, (context) =>
+      context.drawImage(copied(String(glplot.cameraParams.view)), 0, 0, width, height),
+    );
   }
 }
