@@ -32,16 +32,16 @@ function baselineMarks({ about }, baselines, metric, x) {
     const title = name === "linear" ? "linear" : "constant";
     return [
       line(x, [level, level], palette.muted, { size: 1, alpha: 0.7, text }),
-      label(x[0] + (0.6 + 0.2 * k) * (x[1] - x[0]), level, title, palette.muted),
+      label(x[0] + (0.35 + 0.3 * k) * (x[1] - x[0]), level, title, palette.muted),
     ];
   });
 }
 
 /** @param {Run} run @param {string} clock @param {string} metric */
-function bestStepMarks({ frames, stopReason }, clock, metric) {
+function bestStepMarks({ frames, stopReason, about }, clock, metric) {
   /** @type {number[] | undefined} */
   const losses = frames.validation_loss;
-  if (!losses || !frames[clock] || !frames[`validation_${metric}`]) return [];
+  if (!losses || about.settings.posterior || !frames[clock] || !frames[`validation_${metric}`]) return [];
   // Early stopping looks at steps that the log lacks, and ends on the best weights.
   const lowest = losses.reduce((least, loss, k) => (loss < losses[least] ? k : least), 0);
   const step = frames.best_step?.at(-1) ?? frames.step[lowest];
