@@ -85,7 +85,8 @@ export const REMEDIES = {
 };
 
 /** Some defaults depend on the data, so they are as the server resolved them. @param {string} path */
-export const resolved = (path) => read(selectedSpec(), path) ?? read(selectedRun()?.about.settings ?? {}, path);
+export const resolved = (path) =>
+  read(selectedSpec(), path) ?? read(selectedRun()?.about.settings ?? {}, path) ?? setting(path);
 
 /** Whether the selected run uses it. @param {Remedy} remedy */
 export const isOn = ({ field }) => Boolean(field === "stop.patience" ? resolved(field) : setting(field));
@@ -106,9 +107,9 @@ export const without = ({ field, off }, about) => ({
 /** @param {Remedy} remedy */
 export const titleWithout = ({ title }) => `No ${title.replace(/^(?!Bayes)./, (first) => first.toLowerCase())}`;
 
-/** The first other run that lacks this field's remedy. @param {Run[]} runs @param {Run} run @param {string[]} fields */
+/** The latest other run that lacks this field's remedy. @param {Run[]} runs @param {Run} run @param {string[]} fields */
 export const runWithout = (runs, run, ...fields) =>
-  runs.find(
+  runs.findLast(
     ({ about }) =>
       about !== run.about && about.kind === "network" && !fields.some((field) => read(about.settings, field)),
   );

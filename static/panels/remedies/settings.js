@@ -3,7 +3,7 @@
 import { button, h, showIf } from "../../base/dom.js";
 import { remembered } from "../../base/numbers.js";
 import { dropdown, group, specSlider, when } from "../../controls/widgets.js";
-import { isOn, oneActivation, REMEDIES, resolved, runWithout, titleWithout, without } from "../../state/remedies.js";
+import { isOn, oneActivation, REMEDIES, resolved, titleWithout, without } from "../../state/remedies.js";
 import { addRun, change, changeEditable, editableSetting, MOST_RUNS } from "../../state/setup.js";
 import { selectedIndex, selectedRun, state, updateView } from "../../state/store.js";
 
@@ -73,7 +73,7 @@ function inUse(remedy, controls) {
   const heading = {
     element: h("div", { class: "heading" }, h("b", {}, remedy.title), comparing, off),
     sync() {
-      const hasTwin = runWithout(state.runs, /** @type {Run} */ (selectedRun()), remedy.field);
+      const hasTwin = state.specs.some(({ title }) => title === titleWithout(remedy));
       showIf(comparing, !hasTwin && state.specs.length < MOST_RUNS);
     },
   };
