@@ -1,4 +1,4 @@
-"""The restricted machine against scikit-learn's on one core, the default runs' waits, and what pre-training gains."""
+"""The restricted machine against scikit-learn's on one core, waits and playback, and what pre-training gains."""
 
 import os
 
@@ -13,12 +13,14 @@ import httpx
 import numpy as np
 from sklearn.neural_network import BernoulliRBM
 
+from benchmarks.browsing import chromium
+from benchmarks.page import open_page, playback
 from benchmarks.report import one_core, post_run, seconds, show
 from benchmarks.serving import Server
 from engine.arrays import Floats
 from engine.boltzmann import restricted
+from engine.boltzmann.defaults import learner_of, set_up
 from engine.boltzmann.gibbs import Restricted
-from engine.boltzmann.setup import learner_of, set_up
 from engine.spec.boltzmann import BoltzmannSpec
 
 # The data, the hidden units, the batch size and the epochs.
@@ -123,6 +125,9 @@ def main() -> None:
             compare_likelihood(client, case)
         for machine in ("general", "restricted", "stack"):
             waits(client, machine)
+    with Server() as server, chromium() as browser:
+        for preset, pace in (("boltzmann", 300), ("boltzmann_stack", 600)):
+            playback(open_page(browser, server.url, preset), preset, pace)
     pretrained = tuned([100, 50], 3000, (0.01,))
     for hidden, scales in (([100, 50], (0.15, 0.3, 0.6)), ([100], (0.03, 0.1, 0.3))):
         gains = pretrained - tuned(hidden, 0, scales)

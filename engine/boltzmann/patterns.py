@@ -21,7 +21,7 @@ INKED_FROM = 8  # of a digit's 16 levels of grey
 TINY = {
     "pair": np.array([[0.0, 0.0], [1.0, 1.0]]),
     "parity": all_states(3)[all_states(3).sum(axis=1) % 2 == 0],  # Any two units look independent.
-    "encoder": np.tile(np.eye(4), 2),  # Two groups of four, in which the same unit is on.
+    "twins": np.tile(np.eye(4), 2),  # Two groups of four, in which the same unit is on.
 }
 
 

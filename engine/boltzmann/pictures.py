@@ -107,7 +107,7 @@ def reconstructions(recording: Recording, opened: OpenStep, _focus: Focus) -> Vi
     if not isinstance(learner := recording.learner, Contrastive | Stack):
         return None
     rows = learner.held_out if len(learner.held_out) else learner.patterns
-    shown = rows[:: max(1, len(rows) // SHOWN_PATTERNS)][:SHOWN_PATTERNS]
+    shown = rows[:SHOWN_PATTERNS]
     if isinstance(learner, Stack):
         again = learner.reconstruct(opened.vector, shown, learner.layers_begun(opened.step))
     else:

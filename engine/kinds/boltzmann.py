@@ -1,7 +1,7 @@
 """The kind `boltzmann`: a general machine, a restricted one, or a stack of those that becomes a classifier."""
 
 from engine.boltzmann import pictures, restricted
-from engine.boltzmann.setup import learner_of, set_up
+from engine.boltzmann.defaults import learner_of, set_up
 from engine.kinds import Kind
 from engine.recording import record
 from engine.spec.boltzmann import BoltzmannSpec

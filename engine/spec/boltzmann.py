@@ -18,7 +18,7 @@ class BoltzmannData(Part):
     """Built-in patterns by `name`, or your own in `x`."""
 
     source: Literal["builtin", "inline"] | None = Field(None, description="It follows from the other fields.")
-    name: Literal["parity", "pair", "encoder", "bars", "digits"] | None = None
+    name: Literal["parity", "pair", "twins", "bars", "digits"] | None = None
     points: int | None = Field(None, ge=1, le=MAX_PATTERNS, title="Examples", json_schema_extra=slider(10, 5000))
     side: int | None = Field(None, ge=2, le=32, title="Side", json_schema_extra=slider(3, 10, 1))
     x: list[Pattern] | None = Field(

@@ -94,9 +94,7 @@ export const distribution = {
           DRAWS.map((each) => [each, `${whole(each)} sweeps`]),
           10_000,
         );
-        frame.say(
-          "Coloured: exact. Grey: where one chain spends its time. Lines: the data. A cold chain sticks.",
-        );
+        frame.say("Coloured: exact. Grey: where one chain spends its time. Lines: the data. A cold chain sticks.");
         const found = moment?.distribution;
         if (found?.exact.length !== about.boltzmann.shares.length) return;
         chart.show(sceneFor(columnsFor(about), about, found, palette));

@@ -69,9 +69,7 @@ export const filters = imagePanel(
     return ({ boltzmann: { hidden } }, { filters: { scale, shape } }) => {
       const layer = layers(indexes(hidden.length).map((k) => [k, `layer ${k + 1}`]));
       frame.say(
-        layer
-          ? "Each unit’s weights, multiplied down to the pixels."
-          : "Each tile is what one hidden unit looks for.",
+        layer ? "Each unit’s weights, multiplied down to the pixels." : "Each tile is what one hidden unit looks for.",
       );
       frame.report(
         `${shape[0] < hidden[layer] ? `the first ${shape[0]} of ` : ""}${whole(hidden[layer])} units · largest weight ${number(scale)}`,

@@ -1,11 +1,12 @@
 // The kind `boltzmann` in the playground.
 
-import { dataControls, trainingControls } from "./controls.js";
+import { dataControls } from "./data-controls.js";
 import { distribution, states } from "./distribution.js";
 import { filters, reconstructions, samples } from "./images.js";
 import { machine, phases } from "./links.js";
 import { presets } from "./presets.js";
 import { likelihood, race } from "./progress.js";
+import { trainingControls } from "./training-controls.js";
 
 const OPENING = [distribution, race, filters, machine, phases, reconstructions, samples, likelihood];
 

@@ -88,7 +88,7 @@ export const machine = linkPanel({ id: "boltzmann-machine", title: "Machine" }, 
   const strongest = indexes(weights.length).reduce((a, b) => (Math.abs(weights[b]) > Math.abs(weights[a]) ? b : a));
   frame.report(`strongest: ${linkName(about, strongest)} = ${number(weights[strongest])}`);
   return {
-    x: { title: "units", range: [0, 1], ticks: [] },
+    x: { title: "units", range: [-0.02, 1.02], ticks: [] },
     y: { title: "layer", range: [-0.5, 1.5], ticks: [...["v", "h"].entries()] },
     marks: () => machineMarks(about, weights),
   };

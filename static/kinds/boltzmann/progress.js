@@ -44,7 +44,7 @@ function stageMarks(runs, y) {
   const { hidden, tuning_from } = runs.findLast(({ about }) => about.boltzmann?.tuning_from)?.about.boltzmann ?? {};
   if (!tuning_from) return [];
   const names = [
-    ...hidden.map((/** @type {number} */ _, /** @type {number} */ k) => `pre-train layer ${k + 1}`),
+    ...hidden.map((/** @type {number} */ _, /** @type {number} */ k) => `pre-train ${k + 1}`),
     "fine-tune",
   ];
   return names.flatMap((name, k) => {
@@ -65,7 +65,7 @@ function scene(runs, run, measure, title, ..._looks) {
   });
   const [x, { best_likelihood, held_out }] = [timeAxis(plannedEnd()), run.about.boltzmann];
   const best = measure === "likelihood" && !held_out ? [best_likelihood] : [];
-  const range = measure === "accuracy" ? [0, 1.04] : extent([...best, ...curves.flatMap(({ y }) => y)], 0.12);
+  const range = measure === "accuracy" ? [-0.02, 1.06] : extent([...best, ...curves.flatMap(({ y }) => y)], 0.12);
   const guides = best.flatMap((level) => [
     line(x.range, [level, level], palette.muted, { size: 1, text: "the best possible" }),
     label(0, level, "best possible", palette.muted),

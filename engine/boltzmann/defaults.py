@@ -105,11 +105,12 @@ def _general(spec: BoltzmannSpec, table: Table, _rows: int) -> BoltzmannSpec:
     visible, most = table.x.shape[1], limits.MAX_GENERAL_UNITS
     advice = f"a general machine has at most {most} units, visible and hidden; the machine 'restricted' takes more"
     require(visible <= most, "data", f"these patterns have {visible} units, and {advice}")
-    model = {"hidden": [min(2 if spec.data.name in ("pair", "encoder") else 3, most - visible)], "bias": True}
+    model = {"hidden": [min(2 if spec.data.name in ("pair", "twins") else 3, most - visible)], "bias": True}
+    rate = 0.3 if visible <= 4 else 0.1  # More links deepen the valleys faster than particles can leave them.
     sampling = {} if spec.rule == "exact" else {"sweeps": 10, "batch_size": 100}
     for field in ("sweeps", "batch_size"):
         require(sampling or not _given(spec, field), field, "the rule 'exact' samples nothing")
-    spec = _filled(spec, 2000, model=model | {"init_scale": 1.0}, temperature=1.0, learning_rate=0.3, **sampling)
+    spec = _filled(spec, 2000, model=model | {"init_scale": 1.0}, temperature=1.0, learning_rate=rate, **sampling)
     require(
         visible + sum(spec.model.hidden or ()) <= most,
         "model.hidden",
