@@ -34,7 +34,8 @@ export function showNotices() {
   });
   onFrame(() => {
     const { refused, ...others } = state.notices;
-    const stale = refused && state.runs.length ? `${refused} (Back undoes the change.)` : refused;
+    const undo = document.getElementById("again") ? "“Start again”" : "Back";
+    const stale = refused && state.runs.length ? `${refused} (${undo} undoes the change.)` : refused;
     const troubles = state.runs.map(trouble).filter(Boolean);
     const more = troubles.length > 1 ? ` (And ${troubles.length - 1} more.)` : "";
     show(

@@ -66,7 +66,7 @@ export function checkedView(view) {
 }
 
 /** @param {string} id */
-async function fromSaved(id) {
+export async function fromSaved(id) {
   const query = new URLSearchParams(location.search);
   const [shareId, others] = [query.get("view"), query.getAll("with")];
   const alone = { runs: [id, ...others], view: { panels: others.length ? COMPARISON_PANELS : {} } };

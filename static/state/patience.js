@@ -24,6 +24,11 @@ export async function patiently(request) {
   }
 }
 
+let asking = 0;
+
+/** Whether a picture that was demanded is still on its way. */
+export const isAwaitingPicture = () => asking > 0;
+
 /**
  * A picture's numbers, fetched on demand. `get` returns the latest answer at once, and asks again if the key is new.
  * @param {string} path
@@ -61,7 +66,8 @@ export function onDemand(path) {
     get(key, bodies, tag) {
       if (JSON.stringify(key) !== wanted.key) {
         wanted = { key: JSON.stringify(key), bodies: bodies(), tag };
-        ask();
+        asking++;
+        ask().finally(() => asking--);
       }
       return latest;
     },

@@ -82,6 +82,7 @@ export const predict = {
       }
       showIf(table, !problem.textContent);
       download.disabled = table.hidden === true;
+      frame.body.ariaBusy = "false";
     });
     const download = button("Download CSV", () => {
       if (wanted)
@@ -117,6 +118,7 @@ export const predict = {
         /** @type {[Run, number, Blob]} */
         const now = [run, Math.min(cursor(), lastStep(run)), rows];
         if (wanted && sameItems(now, wanted)) return;
+        frame.body.ariaBusy = "true";
         clearTimeout(timer);
         timer = setTimeout(() => {
           if (!isAtRest()) return redraw();
