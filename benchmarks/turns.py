@@ -25,7 +25,7 @@ _seeds = itertools.count()
 
 def timings(client: httpx.Client, over: Callable[[], bool] = bool) -> dict[str, list[float]]:
     """In seconds. Every spec is new, so that no preview comes from the cache."""
-    rounds = []
+    rounds: list[dict[str, float]] = []
     while len(rounds) < ROUNDS and not (rounds and over()):
         spec = SHORT | {"seed": next(_seeds)}
         rounds.append(
