@@ -5,13 +5,11 @@ from playwright.sync_api import expect
 TEXT = "<b>%{x}</b> & co. " * 30
 
 
-def test_pasted_text_is_learned_written_back_as_text_and_shared(playground, visit):
-    playground.choose("rnn_addition").button("Text").click()
+def test_pasted_text_is_learned_written_back_as_text_and_shared(post, visit):
+    playground = visit(f"/r/{post({'kind': 'rnn', 'stop': {'steps': 60}})['id']}")
     playground.labelled("Your own text").fill(TEXT)
-    playground.type("Updates", 60)
-    playground.until(
-        lambda: playground.read("run.about.planned_steps === 60 && run.about.sequences.symbols.length < 20")
-    )
+    playground.page.keyboard.press("Tab")
+    playground.until(lambda: playground.read("run.about.sequences.symbols.length < 20"))
     playground.labelled("Temperature").fill("0")
     playground.labelled("Prompt").fill("<b>")
     written = playground.labelled("What the net wrote")
