@@ -15,6 +15,8 @@ NAMES = (
     "uploads",
     "remedies",
     "sweeps",
+    "turns",
+    "exports",
     "kinds",
     "boltzmann",
     "rnn",

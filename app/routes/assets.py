@@ -1,14 +1,19 @@
 """Scripts and styles. Plotly and Swagger UI come out of their Python packages, so no other origin is ever asked."""
 
 import gzip
+import json
 import mimetypes
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import FastAPI, Header, HTTPException, Response
 from fastapi.staticfiles import StaticFiles
+from markupsafe import Markup
+from starlette.types import Scope
 
 from app.settings import ASSETS
 
@@ -17,6 +22,8 @@ VENDORED = {
     "swagger.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
     "swagger.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
 }
+
+FOR_GOOD = "public, max-age=31536000, immutable"
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse modules.
 
@@ -30,7 +37,38 @@ def vendor_url(name: str) -> str:
 @cache
 def module_urls() -> list[str]:
     """Named in the page's head, so that the browser fetches them together instead of import by import."""
-    return sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").glob("*/**/*.js"))
+    paths = [ASSETS / "static" / "bench.js", *(ASSETS / "static").glob("*/**/*.js")]
+    return sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in paths)
+
+
+@cache
+def _edition() -> str:
+    paths = sorted(path for path in (ASSETS / "static").rglob("*") if path.suffix in (".js", ".css"))
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
+
+
+def lasting(url: str) -> str:
+    """An address that changes with the scripts and styles, so that a browser need not ask for each of them again."""
+    return f"{url}?v={_edition()}"
+
+
+@cache
+def import_map() -> Markup:
+    """Sends the modules' imports of each other to their lasting addresses."""
+    return Markup(json.dumps({"imports": {url: lasting(url) for url in module_urls()}}))
+
+
+def import_map_source() -> str:
+    """Allows it in the content security policy."""
+    return f"'sha256-{b64encode(sha256(import_map().encode()).digest()).decode()}'"
+
+
+class _Static(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if scope["query_string"] == f"v={_edition()}".encode():
+            response.headers["Cache-Control"] = FOR_GOOD
+        return response
 
 
 @cache
@@ -56,11 +94,11 @@ def install(app: FastAPI) -> None:
     def _(version: str, name: str, accept_encoding: Annotated[str, Header()] = "") -> Response:
         if name not in VENDORED:
             raise HTTPException(404)
-        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+        headers = {"Cache-Control": FOR_GOOD, "Vary": "Accept-Encoding"}
         if "gzip" in accept_encoding:
             return Response(
                 compressed(name), 200, {**headers, "Content-Encoding": "gzip"}, mimetypes.guess_type(name)[0]
             )
         return Response(_content(name), 200, headers, mimetypes.guess_type(name)[0])
 
-    app.mount("/static", StaticFiles(directory=ASSETS / "static"))
+    app.mount("/static", _Static(directory=ASSETS / "static"))

@@ -6,14 +6,20 @@ from fastapi import APIRouter, Request, Response
 from fastapi.templating import Jinja2Templates
 
 from app.callers import cookie_token, set_cookie
-from app.routes.assets import module_urls, playground_sheets, vendor_url
+from app.routes.assets import import_map, lasting, module_urls, playground_sheets, vendor_url
 from app.services import ServicesDep
 from app.settings import ASSETS
 from app.store import runs, shares, sweeps
 
 router = APIRouter(include_in_schema=False)
 templates = Jinja2Templates(ASSETS / "templates")
-templates.env.globals.update(vendor_url=vendor_url, module_urls=module_urls, playground_sheets=playground_sheets)
+templates.env.globals.update(
+    vendor_url=vendor_url,
+    import_map=import_map,
+    lasting=lasting,
+    module_urls=module_urls,
+    playground_sheets=playground_sheets,
+)
 
 
 def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
