@@ -62,21 +62,22 @@ class TwoRuns(Part):
     runs: list[RunReference] = Field(min_length=2, max_length=2)
 
 
+def preview_item(recording: Recording) -> View:
+    about = overview(recording)
+    frames = frame_columns(recording.log, about["start"] is not None and len(about["layers"]) <= 1)
+    return {"about": about, "frames": frames, "stop_reason": recording.state.stop_reason}
+
+
 @router.post("")
 async def preview_runs(body: Preview, look: Look) -> Response:
     """Each run's data, geometry and frames. A `stop_reason` of null means that it has further to go."""
-
-    def item(recording: Recording) -> View:
-        about = overview(recording)
-        frames = frame_columns(recording.log, about["start"] is not None and len(about["layers"]) <= 1)
-        return {"about": about, "frames": frames, "stop_reason": recording.state.stop_reason}
 
     def view(*recordings: Recording) -> View:
         chosen, moment = recordings[min(body.selected, len(recordings) - 1)], None
         if body.moment:
             steps = [min(body.moment.steps[0], chosen.last_step)]
             [moment] = moments(chosen, body.moment.model_copy(update={"steps": steps}))
-        return {"items": [item(recording) for recording in recordings], "moment": moment}
+        return {"items": [preview_item(recording) for recording in recordings], "moment": moment}
 
     return await look(body.runs, view)
 

@@ -20,13 +20,17 @@ class NewShare(SomeRuns):
     view: dict[str, JsonValue] = Field({}, description="The page's step, panels and cameras.")
 
 
+def check_view(view: dict[str, JsonValue]) -> None:
+    try:
+        at_most(len(to_json(view)), MAX_VIEW_BYTES, "view", "its size in bytes")
+    except TypeError as error:
+        raise InputError("view", f"expected plain JSON: {error}") from None
+
+
 @router.post("", status_code=201)
 async def share_runs(body: NewShare, services: ServicesDep, caller: CallerDep) -> Response:
     """Save these runs, given as ids or specs, and return a `url` that shows them together."""
-    try:
-        at_most(len(to_json(body.view)), MAX_VIEW_BYTES, "view", "its size in bytes")
-    except TypeError as error:
-        raise InputError("view", f"expected plain JSON: {error}") from None
+    check_view(body.view)
     for run_id in (run for run in body.runs if isinstance(run, str)):
         row = await services.database.read(runs.get, run_id)
         require(row.saved or row.owner == caller.owner, "runs", "an unsaved run can be shared only by its owner")
