@@ -15,7 +15,7 @@ from engine.views.predicting import predict_each, predict_from
 
 BINS, SHAPE_POINTS = 41, 121
 MASK_SIDE = 64  # units of a layer, and examples
-MOST_TILES, TILE_SIDE = 8, 32
+MOST_TILES, TILE_SIDE = 8, 24
 MOST_FILTERS = 16
 
 

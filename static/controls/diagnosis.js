@@ -35,7 +35,8 @@ export function showDiagnosis() {
   let examined;
   let timer = 0;
   onFrame(() => {
-    const run = KINDS[selectedRun()?.about.kind ?? ""] ? undefined : selectedRun();
+    const about = selectedRun()?.about;
+    const run = KINDS[about?.kind ?? ""] || about?.settings.posterior ? undefined : selectedRun();
     showIf(card, run);
     // Trying fixes costs the server more than the run did, so it waits until the visitor has stopped changing things.
     if (run?.stopReason && run.serial !== examined?.serial) {

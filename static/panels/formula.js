@@ -92,6 +92,7 @@ export const formula = {
         if (moment && !moment.update && run.about.settings.posterior) {
           for (const [k, text] of SAMPLING.entries()) setText(lines[k], text);
           setText(which, `${runTitle(selectedIndex())}: sampling`);
+          frame.report("");
         }
         if (!moment?.update) return;
         const { batch, rows } = moment.update;

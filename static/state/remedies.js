@@ -10,10 +10,14 @@ import { selectedRun } from "./store.js";
  * @property {0 | null} off That field's value without it.
  * @property {(about: About) => Json} on The changes that switch it on.
  * @property {string[]} panels Its pictures. Those that do not suit the model are passed over.
+ * @property {string[]} board What they are shown among, unless the visitor has chosen the panels.
  * @property {(about: About) => unknown} [suits]
  */
 
 const HELD_OUT = 0.3;
+
+/** Of these, the first that suits the model goes in the middle. */
+const ANSWERS = ["surface", "decision", "fit", "data"];
 
 /** What cannot be combined with sampling. */
 const NOT_WITH_POSTERIOR = { ensemble: null, "model.dropout": 0, "stop.patience": null, edits: [] };
@@ -26,6 +30,7 @@ export const REMEDIES = {
     off: 0,
     on: () => ({ "penalty.l2": 0.01 }),
     panels: ["histogram", "penalty"],
+    board: ANSWERS,
   },
   elimination: {
     title: "Weight elimination",
@@ -33,6 +38,7 @@ export const REMEDIES = {
     off: 0,
     on: () => ({ "penalty.elimination": 0.01 }),
     panels: ["histogram", "penalty"],
+    board: ANSWERS,
   },
   stopping: {
     title: "Early stopping",
@@ -44,6 +50,7 @@ export const REMEDIES = {
       return { "stop.patience": 20, posterior: null, ...(!validation && { "data.split": split }) };
     },
     panels: ["stopping"],
+    board: ANSWERS,
   },
   dropout: {
     title: "Dropout",
@@ -51,6 +58,7 @@ export const REMEDIES = {
     off: 0,
     on: () => ({ "model.dropout": 0.2, posterior: null }),
     panels: ["masks"],
+    board: ["network", ...ANSWERS],
     suits: ({ layers }) => layers.length > 1,
   },
   sharing: {
@@ -59,6 +67,7 @@ export const REMEDIES = {
     off: null,
     on: ({ image }) => ({ "model.convolution": image ? { filters: 8, size: 3 } : { filters: 4, size: 5 } }),
     panels: ["filters", "responses"],
+    board: ["network"],
     suits: ({ data }) => data.features.length > 5,
   },
   ensemble: {
@@ -67,6 +76,7 @@ export const REMEDIES = {
     off: null,
     on: () => ({ ensemble: { members: 8, over: "bootstrap" }, posterior: null }),
     panels: ["members", "member-errors"],
+    board: ANSWERS,
   },
   posterior: {
     title: "Bayesian fitting",
@@ -79,10 +89,14 @@ export const REMEDIES = {
       ...(planned_steps < 400 && { "stop.steps": 400, "stop.epochs": null }),
       ...(!bowls && !settings.penalty.l2 && { "penalty.l2": 0.001 }),
     }),
-    panels: ["members", "member-errors"],
+    panels: ["landscape", "member-errors"],
+    board: ANSWERS,
     suits: ({ loss }) => loss !== "hinge",
   },
 };
+
+/** @param {Remedy} remedy */
+export const boardFor = ({ board, panels }) => [...board, ...panels, "error", "remedies"];
 
 /** Some defaults depend on the data, so they are as the server resolved them. @param {string} path */
 export const resolved = (path) =>
@@ -127,7 +141,12 @@ const roomy = (data, hidden, rate, batch, steps) => ({
 const MOONS = roomy({ name: "moons", points: 300, noise: 0.5, split: [0.3, 0.7, 0] }, [16, 16], 0.01, 30, 2000);
 const WAVE = roomy({ name: "wave", points: 60, noise: 0.3, split: [0.4, 0.6, 0] }, [16], 0.03, "full", 4000);
 const SHIFTED = roomy({ name: "shifted", points: 200, split: [0.2, 0.8, 0] }, [8], 0.03, 20, 1000);
-const DIGITS = roomy({ name: "digits", split: [0.06, 0.84, 0.1] }, [32], 0.003, 16, 1000);
+const DIGITS = withValues(roomy({ name: "digits", split: [0.06, 0.84, 0.1] }, [32], 0.003, 16, 1000), {
+  "model.init_scale": 0.3,
+});
+const SPARSE_WAVE = withValues(roomy({ ...WAVE.data, seed: 1, split: [0.3, 0.7, 0] }, [12], 0.03, "full", 2000), {
+  "penalty.l2": 0.002,
+});
 const LINE = {
   data: { name: "linear", seed: 0, inputs: 1, points: 8, noise: 0.5, offset: 0.7 },
   model: { weights: [-0.5, 1.2] },
@@ -136,12 +155,12 @@ const LINE = {
   stop: { steps: 400 },
 };
 
-/** @param {string} name Of the remedy. @param {Spec} plain @param {Json} changes @param {string[]} panels @returns {Preset} */
-function beside(name, plain, changes, panels, title = REMEDIES[name].title) {
+/** @param {string} name Of the remedy. @param {Spec} plain @param {Json} changes @returns {Preset} */
+function beside(name, plain, changes, title = REMEDIES[name].title) {
   return {
     title,
     example: true,
-    panels: { [plain.model.hidden ? "network" : "neuron"]: [...panels, "remedies"] },
+    panels: { [plain.model.hidden ? "network" : "neuron"]: boardFor(REMEDIES[name]) },
     specs: () => [
       { ...plain, title: titleWithout(REMEDIES[name]) },
       withValues(plain, { ...changes, title: REMEDIES[name].title }),
@@ -149,42 +168,15 @@ function beside(name, plain, changes, panels, title = REMEDIES[name].title) {
   };
 }
 
-const OF_PENALTIES = ["decision", "histogram", "penalty", "error"];
-const OF_SHARING = ["network", "filters", "responses", "error"];
-
 /** @type {Record<string, Preset>} */
 export const REMEDY_PRESETS = {
-  decay: beside("decay", MOONS, { "penalty.l2": 0.01 }, OF_PENALTIES),
-  elimination: beside("elimination", MOONS, { "penalty.elimination": 0.01 }, OF_PENALTIES),
-  stopping: beside("stopping", WAVE, { "stop.patience": 300 }, ["fit", "stopping", "error"]),
-  dropout: beside("dropout", MOONS, { "model.dropout": 0.2 }, ["network", "decision", "masks", "error"]),
-  sharing: beside("sharing", SHIFTED, { "model.convolution": { filters: 4, size: 5 } }, OF_SHARING),
-  filters: beside(
-    "sharing",
-    withValues(DIGITS, { "model.init_scale": 0.3 }),
-    { "model.convolution": { filters: 8, size: 3 } },
-    OF_SHARING,
-    "Weight sharing on digits",
-  ),
-  ensemble: beside("ensemble", MOONS, { ensemble: { members: 8, over: "bootstrap" } }, [
-    "decision",
-    "members",
-    "member-errors",
-    "error",
-  ]),
-  posterior: beside(
-    "posterior",
-    withValues(roomy({ ...WAVE.data, seed: 1, split: [0.3, 0.7, 0] }, [12], 0.03, "full", 2000), {
-      "penalty.l2": 0.002,
-    }),
-    { posterior: { noise: 0.3 } },
-    ["fit", "landscape", "member-errors", "error"],
-  ),
-  line: beside(
-    "posterior",
-    LINE,
-    { posterior: { noise: 0.5, samples: 100 } },
-    ["surface", "data", "error"],
-    "Bayesian straight line",
-  ),
+  decay: beside("decay", MOONS, { "penalty.l2": 0.01 }),
+  elimination: beside("elimination", MOONS, { "penalty.elimination": 0.01 }),
+  stopping: beside("stopping", WAVE, { "stop.patience": 300 }),
+  dropout: beside("dropout", MOONS, { "model.dropout": 0.2 }),
+  sharing: beside("sharing", SHIFTED, { "model.convolution": { filters: 4, size: 5 } }),
+  filters: beside("sharing", DIGITS, { "model.convolution": { filters: 8, size: 3 } }, "Weight sharing on digits"),
+  ensemble: beside("ensemble", { ...MOONS, stop: { steps: 800 } }, { ensemble: { members: 8, over: "bootstrap" } }),
+  posterior: beside("posterior", SPARSE_WAVE, { posterior: { noise: 0.3 } }),
+  line: beside("posterior", LINE, { posterior: { noise: 0.5, samples: 100 } }, "Bayesian straight line"),
 };

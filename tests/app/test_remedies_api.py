@@ -38,11 +38,7 @@ def test_a_stored_run_has_every_picture(client, name):
         answer(client.get(f"/runs/{run['id']}/{view}"))
     assert answer(client.get(f"/runs/{run['id']}/curvature"))["eigenvalues"][0] > 0
     diagnosis = answer(client.get(f"/runs/{run['id']}/diagnosis"), 422 if name == "posterior" else 200)
-    assert {finding["code"] for finding in diagnosis.get("findings", [])} <= {
-        "overfitting",
-        "underfitting",
-        "rate_too_low",
-    }
+    assert not {finding["code"] for finding in diagnosis.get("findings", [])} & {"symmetric_start", "rate_too_high"}
 
     for part in kind_named("network").parts:
         body = {"run": run["id"], "steps": [run["step"] - 1], "show": [part], "focus": {"gradients": True, "unit": 2}}

@@ -9,6 +9,10 @@ import { selectedIndex } from "../../state/store.js";
 import { isNeuron } from "./slice.js";
 
 const STEPS = [-1.2, 3.2];
+const AXES = {
+  x: { title: "distance, in steps", range: STEPS },
+  y: { title: "error ÷ error now", range: [-0.1, 2.1] },
+};
 
 /** @param {number} bottom Where the cut is lowest, in steps. */
 function verdict(bottom) {
@@ -30,6 +34,10 @@ export const stepCut = {
     frame.say("Does the next update reach the bottom?");
     return {
       update({ moment }) {
+        if (moment && !moment.update) {
+          chart.show({ ...AXES, marks: () => [] });
+          frame.report("A sampler’s moves are random.");
+        }
         if (!moment?.update) return;
         const { slope, curvature } = moment.update.cut;
         const now = moment.metrics.train_loss + moment.metrics.penalty;
@@ -37,8 +45,7 @@ export const stepCut = {
         const bottom = curvature > 1e-20 * now ? -slope / curvature : Number.NaN;
         const color = palette.runs[selectedIndex()];
         chart.show({
-          x: { title: "distance, in steps", range: STEPS },
-          y: { title: "error ÷ error now", range: [-0.1, 2.1] },
+          ...AXES,
           marks: (x) => {
             const along = linspace(x[0], x[1], 81);
             return [

@@ -77,7 +77,7 @@ export const histogram = {
 
 /** @param {Json} strengths */
 function sentence({ l2, l1, elimination }) {
-  if (elimination && !l2) return "It levels off: small weights go, and large ones stay.";
+  if (elimination && !l2) return "It levels off, so large weights stay.";
   if (l2) return "Large weights are pulled back hardest.";
   return l1 ? "Its corner holds weights at exactly zero." : "This run has no penalty.";
 }
