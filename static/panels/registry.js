@@ -2,6 +2,7 @@
 
 import { KINDS } from "../state/kinds.js";
 import { family } from "../state/store.js";
+import { scaling } from "./course/scaling.js";
 import { data, fit } from "./data.js";
 import { error } from "./error.js";
 import { formula } from "./formula.js";
@@ -52,6 +53,7 @@ const PANELS = [
   hidden,
   sharpness,
   between,
+  scaling,
   terrain,
   curve,
   hills,
