@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.guards import EMBED_KEY, is_from_embed
 from app.routes.answers import json_answer
 from app.services import ServicesDep
 from app.store import owners, runs
@@ -19,7 +20,7 @@ TOKEN = re.compile(r"[0-9a-f]{64}")
 
 def cookie_token(request: Request) -> str | None:
     """Any well-formed token is kept. Cookies ignore ports, so it may be another local Ravine's, and must survive."""
-    token = request.cookies.get(COOKIE, "")
+    token = "" if is_from_embed(request.headers) else request.cookies.get(COOKIE, "")
     return token if TOKEN.fullmatch(token) else None
 
 
@@ -54,11 +55,19 @@ class Caller:
         return response
 
 
+def _embed(request: Request) -> Caller:
+    """Any site can frame an embed, so it acts for nobody. Its own random key tells its drafts from other embeds'."""
+    # No cookie or header can hold a line break, so this token is never an owner's.
+    return Caller(request, f"embed\n{request.headers.get(EMBED_KEY) or secrets.token_hex(32)}", is_new=False)
+
+
 async def _caller(
     request: Request,
     services: ServicesDep,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> Caller:
+    if is_from_embed(request.headers):
+        return _embed(request)
     # A password (Basic) is meant for a proxy in front. Any other credential is a token, perhaps mistyped.
     offered = not request.headers.get("authorization", "basic").lower().startswith("basic")
     claimed = owners.owner_of(bearer.credentials if bearer else "")

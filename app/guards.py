@@ -1,21 +1,27 @@
 """Checks on every request, and security headers on every answer."""
 
+import re
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.exports.limits import MAX_FILE_BYTES
 from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-TAKE_FILES = ("/datasets", "/predict/file", "/preview/predict")
+TAKE_FILES = ("/datasets", "/predict/file", "/preview/predict", "/animations")
+EMBED_KEY = "Ravine-Embed"  # the header by which an embed's requests are known
+# Plotly sets styles from script, and pictures are exported through data: and blob: addresses.
+CONTENT_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
+)
 HEADERS = {
-    # Plotly sets styles from script, and exports images through data: and blob: addresses.
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
@@ -24,9 +30,24 @@ HEADERS = {
 
 def body_limit(scope: Scope) -> tuple[int, str]:
     """The most bytes that this request may bring, and what to say to one that brings more."""
+    if scope["path"].endswith("/runs/import"):
+        return MAX_FILE_BYTES, f"A run file may be at most {MAX_FILE_BYTES // 2**20} MiB."
     if scope["path"].endswith(TAKE_FILES):
         return MAX_UPLOAD_BYTES, f"An upload may be at most {MAX_UPLOAD_BYTES // 2**20} MiB."
     return MAX_BODY_BYTES, f"The request's body may be at most {MAX_BODY_BYTES // 2**20} MiB."
+
+
+def is_from_embed(headers: Headers) -> bool:
+    """An event stream cannot set a header, so the page that asks counts too."""
+    return EMBED_KEY in headers or bool(re.match(r"https?://[^/]+/embed/", headers.get("referer", "")))
+
+
+def _embed_may(scope: Scope) -> bool:
+    """Look, preview, and train or delete a draft. It never owns a saved run, so it can delete none."""
+    request = f"{scope['method']} {scope['path']}"
+    if request == "POST /api/v1/runs":
+        return QueryParams(scope["query_string"]).getlist("saved") == ["false"]
+    return bool(re.fullmatch(r"(GET|HEAD) .*|POST /api/v1/preview(/\w+)?|DELETE /api/v1/runs/[^/]+", request))
 
 
 class Guards:
@@ -57,6 +78,8 @@ class Guards:
             return 403, "Host: this server does not answer to that name. Add it with --allowed-host."
         if method not in ("GET", "HEAD") and origin not in (None, f"http://{host}", f"https://{host}"):
             return 403, "Origin: only this server's own pages may change things."
+        if is_from_embed(headers) and not _embed_may(scope):
+            return 403, "An embed cannot save or change anything. Open it in the playground for that."
         limit, too_large = body_limit(scope)
         return (413, too_large) if int(headers.get("content-length", 0)) > limit else None
 

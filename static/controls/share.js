@@ -2,6 +2,7 @@
 
 import { api } from "../base/api.js";
 import { button, byId, copyText, h, setText, showIf } from "../base/dom.js";
+import { offerEmbed } from "../stage/embedding.js";
 import { saveRuns } from "../state/saving.js";
 import { notify, onFrame, state, update } from "../state/store.js";
 
@@ -29,6 +30,7 @@ async function share() {
     return notify("refused", `Not saved. ${/** @type {Error} */ (error).message}`);
   }
   setText(byId("shared-data"), [...new Set(state.runs.map(exposure))].join(" ").trim());
+  offerEmbed(link.value);
   /** @type {HTMLDialogElement} */ (byId("shared")).showModal();
   link.select();
   const isCopied = await copyText(link.value);

@@ -1,8 +1,9 @@
 // Puts the panels that suit the model on the page, and lets the visitor enlarge, close and add them.
 
 import { byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
+import { pictureButton } from "../stage/picture-menu.js";
 import { withValues } from "../state/setup.js";
-import { family, onFrame, redraw, selectedRun, state, updateView } from "../state/store.js";
+import { family, onFrame, redraw, selectedRun, state, update, updateView } from "../state/store.js";
 import { openingPanels, panelsFor } from "./registry.js";
 
 const HURRY = 60; // milliseconds
@@ -17,12 +18,38 @@ function chosenPanels(about) {
   return [...new Set(ids)].flatMap((id) => offered.filter((panel) => panel.id === id));
 }
 
+/** The panels on the board, whether or not they are in sight. */
+export function boardPanels() {
+  const about = selectedRun()?.about;
+  return about ? chosenPanels(about) : [];
+}
+
+/** @type {string[]} */
+let inSight = [];
+/** @type {string | null} */
+let attended = null;
+
+/** Hide the other panels, without changing the view that links hold. With none, all show. @param {string[]} ids */
+export function showOnly(ids) {
+  inSight = ids;
+  update({});
+}
+
+/** Leave the other panels as they are, and fetch nothing for them. Null ends that. @param {string | null} id */
+export function attendTo(id) {
+  attended = id;
+  update({});
+}
+
 /** @param {About} about */
 function visiblePanels(about) {
   const chosen = chosenPanels(about);
-  const enlarged = chosen.filter((panel) => panel.id === state.view.enlarged);
-  return enlarged.length ? enlarged : chosen;
+  const among = (/** @type {unknown[]} */ ids) => chosen.filter((panel) => ids.includes(panel.id));
+  return [among([state.view.enlarged]), among(inSight)].find((panels) => panels.length) ?? chosen;
 }
+
+/** @param {About} about */
+const livePanels = (about) => visiblePanels(about).filter(({ id }) => id === (attended ?? id));
 
 /** @param {(ids: string[]) => string[]} changed */
 function changePanels(changed) {
@@ -41,7 +68,7 @@ export const showPanels = (wanted) =>
 
 export function whatPanelsNeed() {
   const about = selectedRun()?.about;
-  const needs = about ? visiblePanels(about).map((panel) => panel.needs?.(state)) : [];
+  const needs = about ? livePanels(about).map((panel) => panel.needs?.(state)) : [];
   return {
     show: [...new Set(needs.flatMap((each) => each?.show ?? []))],
     focus: withValues({}, Object.assign({}, ...needs.map((each) => each?.focus))),
@@ -58,7 +85,7 @@ function mount(panel) {
     updateView({ enlarged: state.view.enlarged === id ? null : id }),
   );
   const close = iconButton("×", `Close ${title}`, () => changePanels((ids) => ids.filter((each) => each !== id)));
-  const heading = h("header", {}, h("h2", {}, title), tools, enlarge, close);
+  const heading = h("header", {}, h("h2", {}, title), tools, pictureButton(panel, attendTo), enlarge, close);
   const attributes = { "data-panel": id, "aria-label": title };
   const element = h("section", attributes, heading, sentence, body, facts);
   const frame = { id, body, tools, say: setText.bind(null, sentence), report: setText.bind(null, facts) };
@@ -122,8 +149,8 @@ export function showBoard() {
     // While a drag keeps bringing new results, the main panel and the one in hand keep up, and the others take turns.
     if (state.runs !== runs) [runs, changedAt] = [state.runs, performance.now()];
     const isHurried = state.dragging && performance.now() - changedAt < HURRY;
-    const panels = visiblePanels(run.about).map((panel) => mounted.get(panel));
-    turn = (turn + 1) % panels.length;
+    const panels = livePanels(run.about).map((panel) => mounted.get(panel));
+    turn = (turn + 1) % (panels.length || 1);
     for (const [index, each] of panels.entries()) {
       if (!isHurried || index === turn || each?.element.matches(".main, :hover")) each?.update(state, run);
     }

@@ -1,5 +1,4 @@
 // Presenting and embedding the panels.
 
-export function showPresenting() {}
-
-export function showEmbedding() {}
+export { showEmbedding } from "./embedding.js";
+export { showPresenting } from "./presenting.js";
