@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.exports.limits import MAX_FILE_BYTES
+from app.routes.assets import import_map_source
 from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
@@ -17,8 +18,8 @@ TAKE_FILES = ("/datasets", "/predict/file", "/preview/predict", "/animations")
 EMBED_KEY = "Ravine-Embed"  # the header by which an embed's requests are known
 # Plotly sets styles from script, and pictures are exported through data: and blob: addresses.
 CONTENT_POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'"
+    f"default-src 'self'; script-src 'self' {import_map_source()}; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
 )
 HEADERS = {
     "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",

@@ -43,7 +43,7 @@ function openMenu(opener, choices) {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!by) return;
     event.preventDefault();
-    items.at((items.findIndex((item) => item === event.target) + by) % items.length)?.focus();
+    items.at((items.findIndex((item) => item.matches(":focus")) + by) % items.length)?.focus();
   });
   opener.after(menu);
   menu.showPopover();

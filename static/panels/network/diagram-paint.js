@@ -27,24 +27,27 @@ function imageOf(slot, { levels }, width) {
 /** @param {CanvasRenderingContext2D} context @param {Layout} layout @param {number} layer @param {number[][]} matrix @param {number} scale @param {number[][]} dropped */
 function paintEdges(context, { columns, side }, layer, matrix, scale, dropped) {
   const [from, to] = [columns[layer], columns[layer + 1]];
-  /** @type {Map<number, Path2D>} */
+  /** The heights at which each edge starts and ends. @type {Map<number, number[][]>} */
   const shades = new Map();
   matrix.forEach((row, unit) => {
     row.forEach((value, input) => {
       if (dropped[layer]?.includes(unit) || dropped[layer - 1]?.includes(input)) return;
       const shade = Math.sign(value) * Math.ceil(SHADES * Math.tanh(Math.abs(value) / scale));
-      const path = shades.get(shade) ?? new Path2D();
-      shades.set(shade, path);
-      path.moveTo(from.x + side / 2, from.ys[input]);
-      path.lineTo(to.x - side / 2, to.ys[unit]);
+      if (!shades.has(shade)) shades.set(shade, []);
+      shades.get(shade)?.push([from.ys[input], to.ys[unit]]);
     });
   });
   const thickest = matrix.length * matrix[0].length > 40 ? 1 : 4;
-  for (const [shade, path] of [...shades].sort(([a], [b]) => Math.abs(a) - Math.abs(b))) {
+  for (const [shade, edges] of [...shades].sort(([a], [b]) => Math.abs(a) - Math.abs(b))) {
     if (!shade) continue; // A weight of exactly zero is no connection.
     context.strokeStyle = signedColor(Math.sign(shade) * (0.12 + (0.88 * Math.abs(shade)) / SHADES));
     context.lineWidth = Math.max(1, (thickest * Math.abs(shade)) / SHADES);
-    context.stroke(path);
+    context.beginPath();
+    for (const [start, end] of edges) {
+      context.moveTo(from.x + side / 2, start);
+      context.lineTo(to.x - side / 2, end);
+    }
+    context.stroke();
   }
 }
 

@@ -127,7 +127,9 @@ export const diagram = {
         /** @type {string} */ marked,
         /** @type {unknown} */ _,
       ) => {
-        paintDiagram(drawing.cleared(layout.width, size[1]), layout, found, edges, JSON.parse(marked));
+        drawing.draw(layout.width, size[1], (context) =>
+          paintDiagram(context, layout, found, edges, JSON.parse(marked)),
+        );
         sheet.dispatchEvent(new Event("painted", { bubbles: true }));
       },
     );
