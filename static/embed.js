@@ -91,7 +91,8 @@ async function open() {
   const id = location.pathname.split("/")[2];
   const saved = await fromSaved(id);
   const panels = listed("panels").length ? { any: listed("panels") } : saved.view.panels;
-  const begin = () => update({ ...saved, view: { ...saved.view, enlarged: null, panels }, playing: false });
+  const start = { ...saved, view: { ...saved.view, enlarged: null, panels }, playing: false, notices: state.notices };
+  const begin = () => update(start);
   begin();
   onChange(({ opened, specs }) => opened && specs !== opened.specs && update({ opened: null }));
   byId("again").addEventListener("click", begin);

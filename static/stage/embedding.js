@@ -9,7 +9,7 @@ const HEIGHT = 520; // pixels
 
 const [panels, controls] = [h("fieldset", { class: "ticks" }), h("fieldset", { class: "ticks" })];
 const theme = menu("Colours", showCode);
-const code = h("textarea", { "aria-label": "Code to paste", readonly: true, rows: 3, spellcheck: "false" });
+const code = h("textarea", { "aria-label": "Code to paste", readonly: true, rows: 4, spellcheck: "false" });
 const preview = h("a", { target: "_blank" }, "Preview");
 const note = h("span", { class: "muted", role: "status" });
 let link = "";

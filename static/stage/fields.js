@@ -1,7 +1,7 @@
 // The fields of the run on show that an embed can have a control for.
 
 import { spoken } from "../base/format.js";
-import { read, schemaOf } from "../state/setup.js";
+import { read, schemaOf, selectedSpec } from "../state/setup.js";
 
 /** Numbers whose sliders the schema does not describe. @type {Record<string, Json>} */
 const SLIDERS = {
@@ -17,6 +17,20 @@ const CHOICES = {
   "data.scale": "Input scaling",
 };
 
+/** Fields that every spec holds, but that act only on some. @type {Record<string, (about: About) => unknown>} */
+const ACTS = {
+  margin: ({ kind, loss }) => kind !== "network" || loss === "hinge",
+  label_smoothing: ({ loss }) => loss === "cross_entropy",
+  threshold: ({ data }) => data.classes?.length === 2,
+  "model.dropout": ({ layers }) => layers.length > 1,
+  "model.activation": ({ kind, layers }) => kind !== "network" || layers.length > 1,
+  "model.init": () => !selectedSpec().model?.weights,
+  "model.init_scale": () => !selectedSpec().model?.weights,
+  "optimizer.schedule.period": ({ settings }) => settings.optimizer.schedule.name !== "constant",
+  "optimizer.schedule.factor": ({ settings }) => settings.optimizer.schedule.name !== "constant",
+  "stop.steps": ({ settings }) => !settings.stop.epochs,
+};
+
 /** @param {Json} settings @returns {string[]} The dotted fields that have a value. */
 const fieldsIn = (settings) =>
   Object.entries(settings).flatMap(([name, value]) => {
@@ -25,15 +39,14 @@ const fieldsIn = (settings) =>
   });
 
 /** @param {string} field @param {About} about @returns {Json | undefined} */
-function controlFor(field, { settings, kind, data, layers }) {
+function controlFor(field, { settings, kind, data }) {
   const schema = schemaOf(field, kind) ?? {};
   const names = schema.enum ?? schema.anyOf?.[0].enum;
-  if (field === "model.activation" && kind === "network" && layers.length === 1) return;
   if (CHOICES[field] && names) {
     const options = names.map((/** @type {string} */ name) => [spoken(name), { [field]: name }]);
     return { title: CHOICES[field], options: Object.fromEntries(options) };
   }
-  if (schema.slider) return field === "stop.steps" && settings.stop.epochs ? undefined : { title: schema.title };
+  if (schema.slider) return { title: schema.title };
   if (field === "batch_size" && !data?.training) return { ...SLIDERS[field], low: 1, high: 256 };
   return typeof read(settings, field) === "number" || field === "batch_size" ? SLIDERS[field] : undefined;
 }
@@ -43,7 +56,7 @@ export function offeredControls(about) {
   const present = fieldsIn(about.settings);
   const fields = new Set([...Object.keys(SLIDERS).filter((field) => present.includes(field)), ...present]);
   return [...fields].flatMap((field) => {
-    const control = controlFor(field, about);
+    const control = (!ACTS[field] || ACTS[field](about)) && controlFor(field, about);
     return control ? [{ field, ...control }] : [];
   });
 }
