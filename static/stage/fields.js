@@ -24,6 +24,7 @@ const ACTS = {
   threshold: ({ data }) => data.classes?.length === 2,
   "model.dropout": ({ layers }) => layers.length > 1,
   "model.activation": ({ kind, layers }) => kind !== "network" || layers.length > 1,
+  "model.forget_bias": ({ settings }) => settings.model.cell === "lstm",
   "model.init": () => !selectedSpec().model?.weights,
   "model.init_scale": () => !selectedSpec().model?.weights,
   "optimizer.schedule.period": ({ settings }) => settings.optimizer.schedule.name !== "constant",

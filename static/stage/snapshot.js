@@ -12,7 +12,7 @@ import { VectorContext } from "./vector-context.js";
 /** @typedef {(box: Box) => Box} Placing From the screen to the picture. */
 
 const ONLY_FOR_THE_POINTER = `.icon, .unzoom, .tip, .weight-editor, .handle span, .unseen, [type=range],
-  .tools :is(button, .segments), .picture-menu`;
+  header :is(button, .segments), .picture-menu`;
 const SIDES = ["top", "right", "bottom", "left"];
 
 /** Its background and borders. @param {Box} box @param {CSSStyleDeclaration} style */
@@ -60,6 +60,7 @@ function axesOf(plot) {
   const parts = /** @type {NodeListOf<SVGGraphicsElement>} */ (plot.querySelectorAll(".xgrid, .ygrid, text"));
   return [...parts]
     .filter((part) => !part.closest(".hoverlayer, .hovertext, .scatterlayer, .contourlayer, .heatmaplayer"))
+    .filter((part) => part.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
     .map((part) => {
       const { a, b, c, d, e, f } = part.getCTM() ?? new DOMMatrix();
       const [style, transform] = [getComputedStyle(part), `matrix(${[a, b, c, d, e, f].map(rounded)})`];
