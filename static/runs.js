@@ -164,4 +164,25 @@ async function load(query) {
   byId("more").onclick = () => attempt(() => load(new URL(next).search));
 }
 
+function offerImport() {
+  const picker = /** @type {HTMLInputElement} */ (byId("import-file"));
+  const opener = /** @type {HTMLButtonElement} */ (byId("import"));
+  opener.addEventListener("click", () => picker.click());
+  picker.addEventListener("change", async () => {
+    const [file, form] = [picker.files?.[0], new FormData()];
+    if (!file) return;
+    form.set("file", file);
+    picker.value = "";
+    opener.disabled = true;
+    await attempt(async () => {
+      const run = await api("POST", "/runs/import", form).catch((error) => {
+        throw new Error(`“${file.name}” was not imported: ${error.message.replace(/^file: /, "")}`);
+      });
+      byId("gallery").prepend(card(run));
+    });
+    opener.disabled = false;
+  });
+}
+
+offerImport();
 attempt(() => Promise.all([load("?limit=24"), listSweeps(attempt)]));

@@ -60,6 +60,10 @@ class Client:
         """A path, or a file's bytes. The keywords overrule how it is read, as in `decimal="comma"`."""
         return Dataset(self._connection, self._connection.ask("POST", "/datasets", **form_with(file, reading)))
 
+    def import_run(self, file: File) -> Run:
+        """A path to a `.ravine` file, or its bytes. An unfinished run arrives paused."""
+        return Run(self._connection, self._connection.ask("POST", "/runs/import", **form_with(file, {})))
+
     def sweep(self, base: Mapping[str, Any], vary: Mapping[str, Iterable[Any] | Json], **more: Any) -> Sweep:
         """Returns once every cell has been checked. `samples=N` makes it a random search."""
         values = {field: each if isinstance(each, Mapping | str) else list(each) for field, each in vary.items()}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 RECONNECT_FOR, RECONNECT_EVERY = 30, 0.5  # seconds
+EXPORTS = {
+    ".csv": "frames.csv",
+    ".npz": "weights.npz",
+    ".json": "weights.json",
+    ".ravine": "run.ravine",
+    ".html": "page.html",
+    ".py": "train.py",
+}
 Rows = NDArray[Any] | Sequence[Sequence[Any] | Mapping[str, Any]]
 
 
@@ -124,6 +133,24 @@ class Run(Job):
         else:
             found = self._connection.ask("POST", f"{self._path}/predict", {"rows": rows, "step": step, **reading})
         return _with_arrays(found, "probabilities")
+
+    def export(self, path: str | PathLike[str], step: int | None = None, panels: Sequence[str] = ()) -> Path:
+        """Write a file, whose ending says which. `step` is for weights, and `panels` for the offline page."""
+        path = Path(path)
+        if not (name := EXPORTS.get(path.suffix.lower())):
+            raise RavineError(f"Expected a file name that ends in one of {', '.join(EXPORTS)}, not {path.name!r}.")
+        query = {"step": step, "panels": ",".join(panels) or None}
+        path.write_bytes(self._connection.send("GET", f"{self._path}/export/{name}", params=query).content)
+        return path
+
+    def layers(self, step: int | None = None) -> Arrays:
+        """The flat `weights` after this many updates, and each layer's arrays by name."""
+        found = self._get("/export/weights.json", step=step)
+        return {name: np.array(values, dtype=np.float64) for name, values in found.items() if name != "step"}
+
+    def calls(self) -> Json:
+        """The `curl` and `python` calls that train it again."""
+        return self._get("/export/calls")
 
     def figure(self) -> "Figure":
         """The error over time."""

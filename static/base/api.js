@@ -33,15 +33,27 @@ export async function send(method, path, request) {
   return answer;
 }
 
-/** @param {string} method @param {string} path @param {unknown} [body] */
-export const api = (method, path, body) =>
-  send(
-    method,
-    path,
-    body instanceof FormData
-      ? { body }
-      : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) },
-  );
+/** @type {((path: string, body: any) => Promise<any>) | undefined} */
+let standIn;
+
+/** For a page that has no server. @param {NonNullable<typeof standIn>} answer */
+export function answerWith(answer) {
+  standIn = answer;
+}
+
+/** The latest request for each picture, by its name: what a copy of the page would need. @type {Map<string, Json>} */
+export const askedPictures = new Map();
+
+/** @param {string} method @param {string} path @param {any} [body] */
+export function api(method, path, body) {
+  if (standIn) return standIn(path, body);
+  if (body instanceof FormData) return send(method, path, { body });
+  if (path.startsWith("/preview/")) askedPictures.set(pictureName(path, body), body);
+  return send(method, path, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+/** @param {string} path @param {Json} body @returns {string} */
+export const pictureName = (path, body) => body.name ?? path.replace("/preview/", "");
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

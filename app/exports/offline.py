@@ -1,0 +1,88 @@
+"""One HTML file with the playground's own modules and styles, and the answers that they would ask the server for."""
+
+import gzip
+import posixpath
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from app.encoding import to_json
+from app.exports.answers import PageRequest, kept_moments, pictures
+from app.exports.run_file import without_ids
+from app.routes.assets import compressed, playground_sheets
+from app.routes.pages import templates
+from app.routes.previews import preview_item
+from app.routes.system import catalog
+from app.settings import ASSETS
+from app.store.runs import RunRow
+from engine.recording import Recording
+from engine.views import View, scoring
+
+STATIC, ENTRY = ASSETS / "static", "offline.js"
+IMPORT = re.compile(r'^((?:import|export|\}) (?:[^"\n]*from )?")(\.[^"]+)(";)', re.MULTILINE)
+
+
+def page(recordings: Sequence[Recording], rows: Sequence[RunRow], request: PageRequest) -> str:
+    answers = {
+        "catalog": catalog(),
+        "runs": [_run(recording, row) for recording, row in zip(recordings, rows, strict=True)],
+        "view": request.view | {"selected": request.selected},
+        "moments": kept_moments(recordings[request.selected], request),
+        "pictures": pictures(recordings, request),
+    }
+    packed = b64encode(gzip.compress(to_json(answers), 3)).decode()
+    title = rows[request.selected].title or "A run"
+    return templates.get_template("offline.html").render(title=title, answers=packed, **_program())
+
+
+def _run(recording: Recording, row: RunRow) -> View:
+    """The spec's own rows stay behind, since test rows may be among them. The panels have theirs from `about`."""
+    spec = without_ids(recording.experiment.spec).model_dump(exclude={"data": {"x", "y"}})
+    item = preview_item(recording)
+    if data := spec.get("data"):
+        data |= {"x": [], "y": []} if getattr(getattr(recording.experiment.spec, "data", None), "x", None) else {}
+        item["about"]["settings"]["data"] |= {name: data[name] for name in ("id", "vectors") if name in data}
+    return {
+        "spec": spec | {"title": row.title},
+        "item": item | {"stop_reason": item["stop_reason"] or "exported"},
+        "test": scoring.evaluation(recording, None, True)["test"] if row.unsealed else None,
+    }
+
+
+def _address(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def _modules() -> dict[str, str]:
+    """The entry and all that it imports. A module at a data: address has no folder, so they go by whole names."""
+    found: dict[str, str] = {}
+    waiting = [ENTRY]
+    while waiting:
+        if (name := waiting.pop()) in found:
+            continue
+
+        def whole_name(match: re.Match[str], folder: str = posixpath.dirname(name)) -> str:
+            waiting.append(posixpath.normpath(posixpath.join(folder, match[2])))
+            return match[1] + waiting[-1] + match[3]
+
+        found[name] = _address("text/javascript", IMPORT.sub(whole_name, (STATIC / name).read_text("utf-8")).encode())
+    return found
+
+
+@cache
+def _program() -> dict[str, Any]:
+    modules = _modules()
+    import_map = to_json({"imports": modules})
+    sheets = b"\n".join((STATIC / "css" / f"{name}.css").read_bytes() for name in ["base", *playground_sheets()])
+    return {
+        "import_map": import_map.decode(),
+        "import_map_hash": b64encode(sha256(import_map).digest()).decode(),
+        "entry": modules[ENTRY],
+        "theme": _address("text/javascript", (STATIC / "theme.js").read_bytes()),
+        "styles": _address("text/css;charset=utf-8", sheets),
+        "icon": _address("image/svg+xml", (STATIC / "icon.svg").read_bytes()),
+        "plotly": b64encode(compressed("plotly.js")).decode(),
+    }
