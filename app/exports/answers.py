@@ -124,7 +124,9 @@ def _typed_surfaces(chosen: Recording, alike: Sequence[Recording]) -> Iterator[V
         if size == 1:
             start = chosen.weights_at(0)[0]
             span: dict[str, Any] = {"t_min": low[0] - start, "t_max": high[0] - start}
-            yield landscape.cut(chosen, landscape.CutRequest.model_construct(direction=[1.0], step=0, resolution=CUT, **span))
+            yield landscape.cut(
+                chosen, landscape.CutRequest.model_construct(direction=[1.0], step=0, resolution=CUT, **span)
+            )
         else:
             span = {"x_min": low[0], "x_max": high[0], "y_min": low[1], "y_max": high[1]}
             grid = landscape.surface(chosen, landscape.SurfaceRequest.model_construct(resolution=GRID, **span))

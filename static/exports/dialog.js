@@ -95,7 +95,11 @@ function openDialog(run) {
   const [calls, showCalls] = callBox(run);
   const all = state.runs.length > 1 ? ", with all the runs" : "";
   const offers = [
-    offer("Offline page", `These panels and the timeline${all}. It plays without a server.`, getter(".html", "Offline page", downloadPage)),
+    offer(
+      "Offline page",
+      `These panels and the timeline${all}. It plays without a server.`,
+      getter(".html", "Offline page", downloadPage),
+    ),
     offer("Run file", purposeOfRunFile(run), file(".ravine", "Run file", "run.ravine")),
     offer("Frames", "The error and the other metrics over time.", file(".csv", "Frames", "frames.csv", "-frames")),
     offer("Weights", `After update ${whole(step)}: flat, and by layer where there are layers.`, ...weights),
@@ -109,7 +113,12 @@ function openDialog(run) {
     ...(run.stopReason ? [] : [h("p", {}, "This run is unfinished. Each export holds it as far as it has got.")]),
     h("ul", {}, ...offers),
     problem,
-    h("form", { method: "dialog" }, h("span"), h("button", { class: "primary" }, "Done")),
+    h(
+      "form",
+      { method: "dialog" },
+      h("span", { class: "muted" }, "For a picture or an animation, use the arrow in its panel’s header."),
+      h("button", { class: "primary" }, "Done"),
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();
