@@ -19,7 +19,7 @@ export async function saveRuns() {
   notify("refused");
   if (specs === state.specs) {
     markSaved(share.runs);
-    moveToSaved(share.url);
+    if (!document.body.matches(".lesson")) moveToSaved(share.url); // A lesson keeps its own address.
   }
   return share;
 }
