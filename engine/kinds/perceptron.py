@@ -93,7 +93,7 @@ KIND = Kind(
     learner=_learner,
     overview=views.overview,
     parts={"correction": views.next_update, "boundary": views.boundary},
-    views={"proof": views.proof},
+    views={"proof": views.proof, "labellings": views.labellings},
     catalog=views.catalog,
     warm_up=lambda: record(_prepare(PerceptronSpec(), NO_SUPPLIES), 1e6),
 )

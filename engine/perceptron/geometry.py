@@ -5,6 +5,7 @@ multipliers, add up to zero (Gordan's theorem). One least-squares problem finds 
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.optimize import nnls
@@ -114,3 +115,8 @@ def examine(signed: Floats) -> Separation | Contradiction | None:
         return _examine(signed)
     except RuntimeError:  # The solver ran out of iterations.
         return None
+
+
+def every_labelling(inputs: Floats) -> dict[tuple[int, ...], Separation | Contradiction | None]:
+    """For each way to give these rows targets of ±1. If all can be separated, the unit *shatters* the rows."""
+    return {t: examine(np.array(t)[:, None] * inputs) for t in product((-1, 1), repeat=len(inputs))}

@@ -18,6 +18,12 @@ def mistakes(weights: Floats, signed: Floats) -> Floats:
     return counts
 
 
+def _least_changes(signed: Floats) -> Floats:
+    """The least that an update moves each weight, if at all. Beside an outlier, real moves would pass for rounding."""
+    sizes = abs(signed)
+    return np.where(sizes > 0, sizes, sizes.max(axis=0)).min(axis=0)
+
+
 class Perceptron:
     last_reason = "steps"
 
@@ -26,7 +32,7 @@ class Perceptron:
         self.rows, self.size = examples.signed.shape
         at_random = spec.pick == "random"
         most_seen = np.inf if spec.stop.epochs is None else float(spec.stop.epochs * self.rows)
-        rounding = ROUNDING * abs(examples.signed).max(axis=0)
+        rounding = ROUNDING * _least_changes(examples.signed)
         self.rule = Rule(examples.signed, spec.shuffle, at_random, spec.pocket, spec.seed, most_seen, rounding)
         # In a random order, weights that come round again may yet go on to better ones for the pocket.
         self.watches = not (spec.pocket and (spec.shuffle or at_random))

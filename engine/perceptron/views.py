@@ -5,8 +5,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.catalog import DataSet
 from engine.data.input_space import evenly
+from engine.errors import at_most, require
 from engine.perceptron.examples import SignedExamples
-from engine.perceptron.geometry import Contradiction, Separation
+from engine.perceptron.geometry import Contradiction, Separation, every_labelling
 from engine.perceptron.learner import Perceptron, mistakes
 from engine.perceptron.rule import NO_ROW, WRONG_ROW
 from engine.perceptron.sets import SETS
@@ -18,6 +19,7 @@ from engine.views.rows import MOST_COLUMNS, shown_data
 MOST_PLANES = 300
 MOST_LISTED = 100  # of the examples in a contradiction
 MOST_POINTS = 2000  # of a curve
+MOST_LABELLED = 5  # examples whose every labelling is tried
 GRID = 64
 
 
@@ -100,9 +102,30 @@ def boundary(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     if examples.terms or examples.wired:
         ranges, points = space.grid(axes, GRID)
         return {"wrong": wrong, "ranges": ranges, "scores": _rounded(examples.with_bias(points) @ opened.weights)}
-    _, corners = space.grid(axes, 2, [[0, 1]] * (len(axes) or 2))
-    c, right, *above = examples.with_bias(corners) @ opened.weights
-    return {"wrong": wrong, "line": [right - c, above[0] - c if above else 0, c]}
+    return {"wrong": wrong, "line": _line(examples, axes, opened.weights)}
+
+
+def _line(examples: SignedExamples, axes: tuple[int, ...], w: Floats) -> list[float]:
+    _, corners = examples.space.grid(axes, 2, [[0, 1]] * (len(axes) or 2))
+    c, right, *above = examples.with_bias(corners) @ w
+    return [right - c, above[0] - c if above else 0, c]
+
+
+def labellings(recording: Recording, focus: Focus) -> View:
+    """Each way to give the training rows classes, whether some weights get it right and, if it is straight, their line."""
+    examples = _learner(recording).examples
+    at_most(len(examples.signed), MOST_LABELLED, "data", "examples to label in every way")
+    require(examples.table.x.shape[1] == 2, "data", "the labellings are pictured for two inputs")
+    is_straight = not (examples.terms or examples.wired)
+    cases = [
+        {
+            "targets": list(t),
+            "separable": found and isinstance(found, Separation),
+            "line": _line(examples, (0, 1), found.direction) if is_straight and isinstance(found, Separation) else None,
+        }
+        for t, found in every_labelling(examples.with_bias(examples.training.inputs)).items()
+    ]
+    return {"x": examples.table.x[examples.training_rows], "own": examples.training.targets[:, 0], "cases": cases}
 
 
 def _rounded(scores: Floats) -> Floats:

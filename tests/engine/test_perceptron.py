@@ -94,6 +94,29 @@ def test_xor_cycles(data, order):
     assert last_metrics(run)["mistakes"] > 0
 
 
+@pytest.mark.parametrize("outlier", [1e13, 1e20, 9.97e36])
+def test_an_outlier_does_not_make_separable_data_seem_to_cycle(outlier):
+    run = learned(data=inline([[18], [22], [17], [23], [outlier]], [0, 1, 0, 1, 1]))
+    assert (run.state.stop_reason, last_metrics(run)["mistakes"]) == ("converged", 0)
+
+
+# Cover's count, 1965: n points in general position in the plane have n² − n + 2 labellings that a line separates.
+@pytest.mark.parametrize("points", [2, 3, 4, 5])
+def test_the_labellings_that_a_line_separates_are_as_many_as_cover_counted(points):
+    x = 10 + generator(points, Stream.INPUTS).standard_normal((points, 2))
+    found = views.labellings(learned(data={**in_turn(x), "scale": "standardize"}), Focus())
+    separated = [case for case in found["cases"] if case["separable"]]
+    assert (len(found["cases"]), len(separated)) == (2**points, points**2 - points + 2)
+    for case in separated:
+        assert np.sign(np.column_stack([x, np.ones(points)]) @ case["line"]).tolist() == case["targets"]
+
+
+@pytest.mark.parametrize(("shape", "cause"), [((6, 2), "examples to label"), ((3, 3), "two inputs")])
+def test_labellings_are_refused_for_more_than_can_be_pictured(shape, cause):
+    with pytest.raises(InputError, match=cause):
+        views.labellings(learned(data=in_turn(np.ones(shape))), Focus())
+
+
 def test_xor_is_solved_by_a_feature_and_by_wired_units():
     with_product = learned(data={"name": "xor", "terms": ["x1", "x2", "x1*x2"]})
     with_units = learned(data={"name": "xor"}, model={"wired": OR_AND})

@@ -6,6 +6,7 @@ import { cases } from "./cases.js";
 import { cone } from "./cone.js";
 import { dataControls, ruleControls } from "./controls.js";
 import { correction } from "./correction.js";
+import { labellings } from "./labellings.js";
 import { proof } from "./proof.js";
 import { PRESETS } from "./setups.js";
 import { tally } from "./tally.js";
@@ -14,7 +15,7 @@ import { wiring } from "./wiring.js";
 /** @type {Kind} */
 export const perceptron = {
   presets: PRESETS,
-  panels: [cone, correction, boundary, proof, bound, tally, cases, wiring],
+  panels: [cone, correction, boundary, proof, bound, tally, cases, wiring, labellings],
   borrows: ["differences"],
   opening: ["cone", "correction", "boundary", "proof", "bound"],
   controls: dataControls,
