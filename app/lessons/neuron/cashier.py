@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from app.lessons.lesson import Changes, Choice, Claim, Lesson, Runs, Setup, Slider, last
+from app.lessons.lesson import Choice, Claim, Lesson, Runs, Setup, Slider, last
+from app.lessons.neuron import other_data
 
 PRICES = np.array([150, 50, 100])
 
@@ -27,10 +28,6 @@ def error_falls_while_a_price_gets_worse(runs: Runs) -> object:
     [run] = runs
     errors = run.log.metrics["train_loss"]
     return errors[1] < errors[0] and any(abs(run.weights_at(1) - PRICES) > abs(run.weights_at(0) - PRICES))
-
-
-def other_meals(seed: int) -> Changes:
-    return {"data.seed": seed}
 
 
 LESSON = Lesson(
@@ -90,7 +87,7 @@ LESSON = Lesson(
             ],
             numbers=numbers,
             view={"step": 1},
-            reseeded=other_meals,
+            reseeded=other_data,
         )
     ],
 )
