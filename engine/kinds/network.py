@@ -21,7 +21,7 @@ from engine.remedies import with_averaging_defaults, with_convolution_defaults
 from engine.spec.fields import filled
 from engine.spec.network import NetworkSpec
 from engine.supplies import NO_SUPPLIES, Supplies
-from engine.views import backprop, pictures, remedies, scoring, updates
+from engine.views import backprop, pictures, remedies, scoring, timing, updates
 from engine.views.network import network_overview
 
 
@@ -100,6 +100,6 @@ KIND = Kind(
         **remedies.PARTS,
         **scoring.PARTS,
     },
-    views=scoring.VIEWS,
+    views={**scoring.VIEWS, "timing": timing.both_ways},
     warm_up=_warm_up,
 )

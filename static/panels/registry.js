@@ -3,6 +3,7 @@
 import { KINDS } from "../state/kinds.js";
 import { family } from "../state/store.js";
 import { scaling } from "./course/scaling.js";
+import { timing } from "./course/timing.js";
 import { data, fit } from "./data.js";
 import { error } from "./error.js";
 import { formula } from "./formula.js";
@@ -54,6 +55,7 @@ const PANELS = [
   sharpness,
   between,
   scaling,
+  timing,
   terrain,
   curve,
   hills,
