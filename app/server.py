@@ -11,6 +11,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from app import errors
 from app.guards import Guards
 from app.routes import (
+    animations,
     assets,
     datasets,
     diagnosis,
@@ -56,6 +57,7 @@ def create_app(services: Services) -> FastAPI:
     errors.install(app)
     for module in (
         exports,
+        animations,
         runs,
         events,
         inspection,
