@@ -24,28 +24,28 @@ LESSON = Lesson(
     title="Boltzmann machines",
     question="Can a network learn to dream its data?",
     text=r"""
-        Take a Hopfield net and let its units flip at random, uphill too, though less often. Left to run, it visits
-        each state with a probability that depends only on the energy:
+        Take a Hopfield net and let its units flip at random, uphill too, though less often. Left to run, it visits each
+        state with a probability that depends only on the energy:
 
         $$p(\mathbf{s}) \propto e^{-E(\mathbf{s})}$$
 
-        So it *generates* patterns, and learning means making them like the data. The gradient of the log-likelihood
-        is remarkably simple. Measure how often two units are on together, once with the *visible* units clamped to
-        the data, and once with the machine running free:
+        So it *generates* patterns, and learning means making them like the data. The gradient of the log-likelihood is
+        remarkably simple. Measure how often two units are on together, once with the *visible* units clamped to the
+        data, and once with the machine running free:
 
         $$\Delta w_{ij} = \varepsilon (\langle s_i s_j \rangle_\text{data} - \langle s_i s_j \rangle_\text{free})$$
 
         The first term lowers the energy of the data. The second raises that of whatever the machine dreams. Learning
         stops when the two agree.
 
-        The data here is three bits with an even sum: 000, 011, 101 and 110. Four *hidden* units may take any role
-        that helps. The machine’s belief in those four patterns rises from [[before]] to [[after]]. It is small enough
-        to sum over every state. Larger ones must estimate both terms by sampling, which is slow and noisy.
+        The data here is three bits with an even sum: 000, 011, 101 and 110. Four *hidden* units may take any role that
+        helps. The machine’s belief in those four patterns rises from [[before]] to [[after]]. It is small enough to sum
+        over every state. Larger ones must estimate both terms by sampling, which is slow and noisy.
     """,
     predict="Take the hidden units away. Can three linked units learn the rule?",
     answer="""
-        No. In this data, any *two* bits look like independent coins, and a weight sees only two. All eight patterns
-        end equally likely.
+        No. In this data, any *two* bits look like independent coins, and a weight sees only two. All eight patterns end
+        equally likely.
     """,
     setups=[
         Setup(
@@ -62,7 +62,7 @@ LESSON = Lesson(
                 }
             ],
             panels=["boltzmann-distribution", "boltzmann-phases", "boltzmann-likelihood"],
-            controls=[Choice("Hidden units", {"None": {"model.hidden": [0]}, "Four": {"model.hidden": [4]}})],
+            controls=[Choice("Hidden", {"None": {"model.hidden": [0]}, "Four": {"model.hidden": [4]}})],
             claims=[
                 Claim(
                     "With hidden units, the machine comes to give most of its probability to the four even patterns.",

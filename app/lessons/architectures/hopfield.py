@@ -41,8 +41,8 @@ LESSON = Lesson(
         To recall, visit one unit at a time, and give it the sign of its input $\sum_j w_{ij} s_j$. A flip always lowers
         the energy, so the net must come to rest.
 
-        The cue is the heart with [[damaged]] pixels flipped. Press Play: the energy falls from [[before]] to
-        [[after]], and [[left]] pixels stay wrong. The memory was found by its content, with no address.
+        The cue is the heart with [[damaged]] pixels flipped. Press Play: the energy falls from [[before]] to [[after]],
+        and [[left]] pixels stay wrong. The memory was found by its content, with no address.
 
         But all patterns share the same weights, and disturb each other. A large net holds only about [[load]] random
         patterns for each unit.

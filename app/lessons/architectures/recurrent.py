@@ -40,20 +40,20 @@ LESSON = Lesson(
         $$\mathbf{h}_t = \tanh(W \mathbf{h}_{t-1} + U \mathbf{x}_t)$$
 
         Draw a copy for each time step, and it is an ordinary deep network, as deep as the sequence is long, whose
-        layers all share their weights. So backpropagation works as ever: go back through time, and add up each
-        weight’s gradients from all its copies.
+        layers all share their weights. So backpropagation works as ever: go back through time, and add up each weight’s
+        gradients from all its copies.
 
-        It inherits the trouble of depth too. This net sees a bit, then distracting letters, and must give the bit
-        back [[delay]] steps later. Each step back multiplies the gradient by $W$ and by a slope of tanh. Factors
-        below 1 make it vanish, and factors above 1 make it explode. Before training, the share that gets back to
-        the bit is [[tanh]]. Learning then depends on luck.
+        It inherits the trouble of depth too. This net sees a bit, then distracting letters, and must give the bit back
+        [[delay]] steps later. Each step back multiplies the gradient by $W$ and by a slope of tanh. Factors below 1
+        make it vanish, and factors above 1 make it explode. Before training, the share that gets back to the bit is
+        [[tanh]]. Learning then depends on luck.
 
-        An *LSTM* adds a cell that is copied from step to step, multiplied only by a *forget gate*. With that gate
-        near 1, the share is [[lstm]]. Press Play to watch both learn.
+        An *LSTM* adds a cell that is copied from step to step, multiplied only by a *forget gate*. With that gate near
+        1, the share is [[lstm]]. Press Play to watch both learn.
     """,
     predict="Shorten the delay to 3. How much of the tanh net’s gradient arrives now?",
     answer="""
-        Several hundredths, which is plenty, and it learns at once. The loss of gradient is exponential in the delay.
+        Millions of times more, and it learns at once. The loss of gradient is exponential in the delay.
     """,
     setups=[
         Setup(

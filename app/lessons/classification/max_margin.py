@@ -9,8 +9,8 @@ from engine.recording import Recording
 HINGE, CROSS_ENTROPY = {"loss": "hinge"}, {"loss": "cross_entropy"}
 MARGIN, SOFTMAX = {"loss": "max_margin"}, {"loss": "softmax"}
 
-NEURON: Json = {
-    "title": "One neuron",
+POINTS: Json = {
+    "title": "Two scores",
     "data": {"name": "gaussians", "points": 30, "split": [1, 0, 0]},
     "loss": "hinge",
     "optimizer": {"learning_rate": 0.05},
@@ -38,10 +38,10 @@ LESSON = Lesson(
     title="Max-margin",
     question="When is an answer right enough?",
     text=r"""
-        Cross-entropy always wants a little more certainty. A *margin* loss asks only that the right answer wins by
-        a safe distance. For a score $s$ and a class $t = \pm 1$, it is the *hinge*:
+        Cross-entropy always wants a little more certainty. A *margin* loss asks only that the right answer wins by a
+        safe distance. With a score $s$ for each of two classes, it is the *hinge*:
 
-        $$E = \max(0,\; 1 - t\,s)$$
+        $$E = \max(0,\; 1 - s_{\text{right}} + s_{\text{wrong}})$$
 
         A point beyond the margin costs nothing and has no gradient. Only the close calls move the boundary. After
         [[satisfied]] updates none is left: the error is exactly zero, and the weights stand still. Add weight decay,
@@ -52,7 +52,7 @@ LESSON = Lesson(
 
         $$E = \max(0,\; 1 - s + s_{\text{corrupt}})$$
 
-        Every training pair is in order by update [[ranked]]. No probabilities were needed, and the tags of held-out
+        Every training pair has its margin by update [[ranked]]. No probabilities were needed, and the tags of held-out
         words reach an F1 score of [[f1]].
     """,
     predict="Switch to cross-entropy. Once every point is on the right side, do the weights stop?",
@@ -63,8 +63,8 @@ LESSON = Lesson(
     setups=[
         Setup(
             title="Points",
-            runs=[NEURON],
-            panels=["data", "weights", "error"],
+            runs=[POINTS],
+            panels=["weights", "decision", "error"],
             controls=[
                 Choice("Loss", {"Hinge": HINGE, "Cross-entropy": CROSS_ENTROPY}),
                 Slider("penalty.l2", "Weight decay", 0.001, 1),
@@ -82,7 +82,7 @@ LESSON = Lesson(
         Setup(
             title="Words",
             runs=[{**tagger("Word windows", 100, 0.03, 150, hidden=16), **MARGIN}],
-            panels=["error", "one-window", "sentences"],
+            panels=["error", "one-window"],
             controls=[Choice("Loss", {"Max-margin": MARGIN, "Cross-entropy": SOFTMAX})],
             claims=[
                 Claim(

@@ -35,28 +35,28 @@ LESSON = Lesson(
     title="Retraining word vectors",
     question="Should the word vectors learn too?",
     text=r"""
-        Word vectors usually come ready-made from a huge text, with similar words close together. They are only
-        numbers, so backpropagation can adjust them to your task as well:
+        Word vectors usually come ready-made from a huge text, with similar words close together. They are only numbers,
+        so backpropagation can adjust them to your task as well:
 
         $$\Delta \mathbf{x}_{\text{word}} = -\varepsilon \, \frac{\partial E}{\partial \mathbf{x}_{\text{word}}}$$
 
         But a word that is in no training sentence has no gradient. It stays where it was.
 
-        In this toy text, “TV” and “telly” are tagged as devices. “Television” was placed between them, and occurs
-        only in held-out sentences. With frozen vectors it shares their fate: the model is [[frozen]] sure that it is
-        a device.
+        In this toy text, “TV” and “telly” are tagged as devices. “Television” was placed between them, and occurs only
+        in held-out sentences. With frozen vectors it shares their fate: the model is [[frozen]] sure that it is a
+        device.
 
-        Retraining fits the training text better, with a loss of [[retrained_loss]] against [[frozen_loss]]. Press
-        Play to see how. “TV” and “telly” move away from the other words, the boundary follows them, and “television”
-        is left behind. The belief that it is a device ends at [[retrained]].
+        Retraining fits the training text better, with a loss of [[retrained_loss]] against [[frozen_loss]]. Press Play
+        to see how. “TV” and “telly” move away from the other words, the boundary follows them, and “television” is left
+        behind. The belief that it is a device ends at [[retrained]].
 
         This is a risk, and no law: it depends on where the words happen to move. The more of the vocabulary your
         training text covers, the safer retraining is.
     """,
     predict="Select the run with frozen vectors. Which side of the boundary is “television” on?",
     answer="""
-        With the devices. Nothing has moved, so a boundary that takes in “TV” and “telly” takes in the word between
-        them too.
+        With the devices. Nothing has moved, so a boundary that takes in “TV” and “telly” takes in the word between them
+        too.
     """,
     setups=[
         Setup(

@@ -36,8 +36,8 @@ LESSON = Lesson(
     title="Softmax and cross-entropy",
     question="Why not use squared error for classes?",
     text=r"""
-        To sort penguins into three species, give each species a score $z_i$. The *softmax* turns scores into
-        probabilities, which are positive and add up to 1:
+        To sort penguins into three species, give a score $z_i$ to each. The *softmax* turns scores into probabilities,
+        which are positive and add up to 1:
 
         $$y_i = \frac{e^{z_i}}{\sum_j e^{z_j}}$$
 
@@ -52,8 +52,8 @@ LESSON = Lesson(
         The worse the mistake, the stronger the push.
 
         Both runs start from the same large random weights, sure of themselves and right about [[start]] of the
-        penguins. Squared error ends at [[squared]], and cross-entropy at [[cross_entropy]]. Select each run to see
-        its mistakes.
+        penguins. Squared error ends at [[squared]], and cross-entropy at [[cross_entropy]]. Select each run to see its
+        mistakes.
     """,
     predict="Start unsure, with small weights. Does squared error still lose?",
     answer="""

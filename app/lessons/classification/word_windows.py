@@ -39,11 +39,11 @@ LESSON = Lesson(
     title="Word windows",
     question="Is “Paris” a place or a person?",
     text=r"""
-        “Museums in Paris” or “Paris said”: only the neighbours tell. So give every word a vector, join the vectors
-        of a *window* around the word into one input $\mathbf{x}$, and score each tag with $\mathbf{s} = W\mathbf{x}$.
+        “Museums in Paris” or “Paris said”: only the neighbours tell. So give every word a vector, join the vectors of a
+        *window* around the word into one input $\mathbf{x}$, and score each tag with $\mathbf{s} = W\mathbf{x}$.
 
-        On these generated sentences, one word alone reaches a held-out F1 score of [[alone]]. (F1 is perfect only if
-        no name is missed or mistagged.) Three words reach [[together]].
+        On these generated sentences, one word alone reaches a held-out F1 score of [[alone]]. (F1 is perfect only if no
+        name is missed or mistagged.) Three words reach [[together]].
 
         Yet that score is a sum with one term for each word. Each word votes, and none can change another’s vote. That
         is enough here, but not for “not bad”: *not* must turn *bad* into praise, and *good* into blame. Words
@@ -56,14 +56,14 @@ LESSON = Lesson(
     """,
     predict="In the second tab, make the hidden units linear. Can it still read “not bad”?",
     answer="""
-        Not along with the rest. Linear layers add up to one vote for each word again, and no straight line parts
-        praise from blame: this is XOR, in words.
+        Not along with the rest. Linear layers add up to one vote for each word again, and no straight line parts praise
+        from blame: this is XOR, in words.
     """,
     setups=[
         Setup(
             title="Neighbours",
             runs=[tagger("One word", 100, 0.03, 300, width=1), tagger("A window", 100, 0.03, 300, width=3)],
-            panels=["word-f1", "one-window", "sentences"],
+            panels=["word-f1", "sentences"],
             controls=[Choice("Words", {str(width): {"model.width": width} for width in (1, 3, 5)})],
             claims=[
                 Claim(
@@ -78,8 +78,8 @@ LESSON = Lesson(
         Setup(
             title="Not bad",
             runs=[REVIEWER],
-            panels=["decision", "network", "error"],
-            controls=[Choice("Hidden units", {"tanh": {"model.activation": "tanh"}, "Linear": LINEAR})],
+            panels=["decision", "error"],
+            controls=[Choice("Units", {"tanh": {"model.activation": "tanh"}, "Linear": LINEAR})],
             claims=[
                 Claim(
                     "With curved hidden units, every phrase is judged rightly.",

@@ -26,11 +26,11 @@ LESSON = Lesson(
     title="Averaging and dropout",
     question="Can many overfitted networks make one good one?",
     text=r"""
-        Train eight networks, each on its own random redraw of the training points. All overfit, but each in its own
-        way. Average their predictions, and the quirks tend to cancel. For squared error this is exact, with bars
-        for means over the networks:
+        Train eight networks, from different starts and on random redraws of the training points. All overfit, but each
+        in its own way. Average their predictions, and the quirks tend to cancel. For squared error this is exact, with
+        angle brackets for means over the networks:
 
-        $$(t - \bar{y})^2 = \overline{(t - y)^2} - \overline{(y - \bar{y})^2}$$
+        $$(t - \langle y \rangle)^2 = \langle (t - y)^2 \rangle - \langle (y - \langle y \rangle)^2 \rangle$$
 
         The average beats the typical member by as much as the members *disagree*. It never loses to it under
         cross-entropy either: here the held-out error is [[alone]] alone, and [[together]] together.
@@ -39,13 +39,12 @@ LESSON = Lesson(
         switches each hidden unit off with a chance $p$, and scales the rest by $1/(1 - p)$. So each example trains
         another thinned network, and all of them share their weights. No unit can count on a particular partner.
 
-        To predict, all units are on, which roughly averages those networks. The held-out error falls from [[plain]]
-        to [[dropped]].
+        To predict, all units are on, which roughly averages those networks. The held-out error falls from [[plain]] to
+        [[dropped]].
     """,
     predict="Make the eight members linear, so that they nearly agree. Does averaging still gain much?",
     answer="""
-        No. Their lines are much alike, so there is little to cancel. Averaging cures disagreement, and no mistake that
-        all share.
+        No. Their lines are much alike, so there is little to cancel. Averaging cannot cure a mistake that all share.
     """,
     setups=[
         Setup(
@@ -59,7 +58,7 @@ LESSON = Lesson(
                 )
             ],
             panels=["members", "member-errors", "decision"],
-            controls=[Choice("Hidden units", {"tanh": {"model.activation": "tanh"}, "Linear": LINEAR})],
+            controls=[Choice("Units", {"tanh": {"model.activation": "tanh"}, "Linear": LINEAR})],
             claims=[
                 Claim(
                     "The averaged prediction has a far lower held-out error than the members have on average.",
@@ -73,7 +72,7 @@ LESSON = Lesson(
         Setup(
             title="Dropout",
             runs=[on_moons("No dropout"), on_moons("Dropout", model={"hidden": [16, 16], "dropout": 0.2})],
-            panels=["decision", "masks", "error"],
+            panels=["error", "decision", "masks"],
             controls=[Slider("model.dropout", "Chance p", 0.05, 0.9, 0.05)],
             claims=[
                 Claim(

@@ -54,24 +54,24 @@ LESSON = Lesson(
     title="Bayesian fitting",
     question="Why settle for one set of weights?",
     text=r"""
-        Many lines pass plausibly through eight noisy points. Descent returns the best one, and hides the doubt.
-        Bayes’ rule gives *every* weight vector a probability, the *posterior*:
+        Many lines pass plausibly through eight noisy points. Descent returns the best one, and hides the doubt. Bayes’
+        rule gives *every* weight vector a probability, the *posterior*:
 
         $$p(\mathbf{w} \mid \text{data}) \propto p(\text{data} \mid \mathbf{w}) \; p(\mathbf{w})$$
 
-        Take minus its logarithm, and old friends appear. Gaussian noise gives the squared error, and a Gaussian
-        *prior* $p(\mathbf{w})$ gives weight decay. The bottom of the bowl is only the likeliest point.
+        Take minus its logarithm, and old friends appear. Gaussian noise gives the squared error, and a Gaussian *prior*
+        $p(\mathbf{w})$ gives weight decay. The bottom of the bowl is only the likeliest point.
 
         So roll to the bottom and then keep wandering, with random kicks, visiting each place as often as it is
-        probable. Every dot on the error surface is such a *sample*, and each is a line through the data. Their
-        slopes have a standard deviation of [[sampled]]. For a line it can be worked out exactly: [[exact]].
+        probable. Every dot on the error surface is such a *sample*, and each is a line through the data. Their slopes
+        have a standard deviation of [[sampled]]. For a line it can be worked out exactly: [[exact]].
 
-        For a network, in the second tab, sampling is all we have. It predicts the mean of the sampled curves, and
-        their spread shows its doubt: [[narrowest]] where points pin them down, and up to [[widest]] away from them.
+        For a network, in the second tab, sampling is all we have. It predicts the mean of the sampled curves, and their
+        spread shows its doubt: [[narrowest]] where points pin them down, and up to [[widest]] away from them.
     """,
     predict="Give it 200 points. What happens to the cloud of samples?",
     answer="""
-        It shrinks, by about five times for 25 times the points. With plenty of data, the single best fit says nearly
+        It shrinks, roughly as one over the root of their number. With plenty of data, the single best fit says nearly
         everything.
     """,
     setups=[

@@ -40,28 +40,28 @@ LESSON = Lesson(
     title="Capacity and overfitting",
     question="Can a better fit make a worse model?",
     text=r"""
-        Four networks learn from the same [[rows]] noisy points. As the hidden units $m$ grow from 1 to 16, the
-        training error falls from [[small_training]] to [[large_training]]. But on *held-out* points, which training
-        never sees, it rises from [[small]] to [[large]]. The large network has bent its boundary around accidents
-        of the sample. It *overfits*.
+        Four networks learn from the same [[rows]] noisy points. As the hidden units $m$ grow from 1 to 16, the training
+        error falls from [[small_training]] to [[large_training]]. But on *held-out* points, which training never sees,
+        it rises from [[small]] to [[large]]. The large network has bent its boundary around accidents of the sample. It
+        *overfits*.
 
-        One measure of capacity is the *VC dimension* $h$: the most points that a model can label in every possible
-        way. For $m$ threshold units on $d$ inputs it grows no faster than about $md \log(md)$. With $N$ training
-        points, theory limits the share of mistakes, roughly, to
+        One measure of capacity is the *VC dimension* $h$: the most points that a model can label in every possible way.
+        For $m$ threshold units on $d$ inputs it grows no faster than about $md \log(md)$, like the grey guide. With $N$
+        training points, theory limits the share of mistakes, roughly, to
 
         $$\text{new} \le \text{training} + \sqrt{h / N}$$
 
         For 16 units, $md \log(md)$ is [[capacity]], which is more than we have points, so nothing is promised. The
-        bound is a worst case and no forecast: the grey guide climbs far faster than the rings. What carries over is
-        that capacity counts *relative to the data*.
+        bound is a worst case, and real networks usually do far better. What carries over is that capacity counts
+        *relative to the data*.
     """,
     predict="Train on 1,000 points. Is the largest network still the worst?",
-    answer="No. It can no longer memorise them, so its two errors stay close, and it now beats the single unit.",
+    answer="No. It can no longer memorise them, so its two errors are much closer, and it now beats the single unit.",
     setups=[
         Setup(
             runs=[network(units) for units in UNITS],
-            panels=["scaling", "decision"],
-            controls=[Choice("Training points", {"80": FEW, "1,000": MANY})],
+            panels=["scaling", "decision", "error"],
+            controls=[Choice("Points", {"80": FEW, "1,000": MANY})],
             claims=[
                 Claim(
                     "The largest network beats the smallest in training, and is far worse on held-out points.",

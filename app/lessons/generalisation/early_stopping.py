@@ -40,20 +40,20 @@ LESSON = Lesson(
     title="Early stopping",
     question="Can a network train for too long?",
     text=r"""
-        A network that starts with small weights is nearly linear. As the weights grow it can bend more and more, so
-        its capacity grows *while it trains*. It tends to learn the broad shape first, and the noise last.
+        A network that starts with small weights is nearly linear. As the weights grow it can bend more and more, so its
+        capacity grows *while it trains*. It tends to learn the broad shape first, and the noise last.
 
-        Here it has [[rows]] noisy points from a sine wave. The training error falls throughout. The held-out error
-        falls, turns, and climbs. So keep the weights from the update at which it was lowest:
+        Here it has [[rows]] noisy points from a sine wave. The training error keeps falling. The held-out error falls,
+        turns, and climbs. So keep the weights from the update at which it was lowest:
 
-        $$t^{*} = \arg\min_t \, E_{\text{held out}}(\mathbf{w}_t)$$
+        $$E_{\text{held out}}(\mathbf{w}_{\text{kept}}) = \min_t E_{\text{held out}}(\mathbf{w}_t)$$
 
         You cannot know that a low point is the lowest until you have passed it. So wait for a number of epochs, the
         *patience*, and if nothing better comes, go back.
 
         This run goes back to update [[best]], with a held-out error of [[stopped]]. Training to the end gives
-        [[whole]], although it fits the training points better: [[whole_training]] against [[stopped_training]].
-        Select each run, and compare the curves.
+        [[whole]], although it fits the training points better: [[whole_training]] against [[stopped_training]]. Select
+        each run, and compare the curves.
 
         The held-out points have now helped to choose the weights, so their error is a little flattering.
     """,

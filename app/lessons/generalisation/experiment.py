@@ -5,12 +5,12 @@ from app.lessons.lesson import Claim, Json, Lesson, Runs, Setup, Slider, last
 from engine.recording import Recording
 from engine.views.scoring import evaluation
 
-STRENGTHS = (0, 0.003, 0.1)
+STRENGTHS = {"A": 0, "B": 0.003, "C": 0.1}
 
 
-def candidate(strength: float) -> Json:
+def candidate(name: str, strength: float) -> Json:
     return on_moons(
-        f"λ = {strength}",
+        f"Run {name}",
         data={"name": "moons", "points": 1000, "noise": 0.4, "split": [0.1, 0.3, 0.6]},
         model={"hidden": [16]},
         optimizer={"name": "adam", "learning_rate": 0.05},
@@ -51,17 +51,17 @@ LESSON = Lesson(
         **Set baselines.** Always naming the commonest class scores [[constant]] on validation, and a linear model
         [[linear]]. A network must beat both to be worth its trouble.
 
-        **Search.** Three runs try different weight decays $\lambda$. Without any, the network scores [[memorised]] on
-        its training rows, which proves nothing. By validation, [[winner]] wins, with [[model]]. A sweep in the
-        playground does the same for hundreds of settings.
+        **Search.** Three runs try no weight decay, a little, and a lot. Without any, Run A scores [[memorised]] on its
+        training rows, which proves nothing. By validation, [[winner]] wins, with [[model]]. A sweep in the playground
+        does the same for hundreds of settings.
 
         **Test once.** An accuracy $a$ from $n$ rows is uncertain by about
 
         $$\sqrt{a \, (1 - a) / n}$$
 
-        The best of many tries is partly the luckiest, so on average the winner’s validation score is too high. The
-        test rows took no part in the choice, and are a fair judge. If you look at them and then change something,
-        they have become validation rows.
+        The best of many tries is partly the luckiest, so on average the winner’s validation score is too high. The test
+        rows took no part in the choice, and are a fair judge. If you look at them and then change something, they have
+        become validation rows.
     """,
     predict="Select the winner, guess its test score, and press “Unseal the test score”.",
     answer="""
@@ -70,8 +70,8 @@ LESSON = Lesson(
     """,
     setups=[
         Setup(
-            runs=[candidate(strength) for strength in STRENGTHS],
-            panels=["decision", "score", "error"],
+            runs=[candidate(name, strength) for name, strength in STRENGTHS.items()],
+            panels=["decision", "score"],
             controls=[Slider("penalty.l2", "Weight decay λ", 0.0001, 1)],
             claims=[
                 Claim(
@@ -82,7 +82,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"selected": 0, "options": {"error": {"metric": "accuracy"}}},
+            view={"selected": 0},
         )
     ],
 )

@@ -57,7 +57,7 @@ def beside_none(title: str, name: str, strength: float, effect: Claim, numbers: 
     return Setup(
         title=title,
         runs=[on_moons("No penalty", **PLAIN), on_moons(title, penalty={name: strength}, **PLAIN)],
-        panels=["decision", "histogram", "penalty"],
+        panels=["histogram", "decision", "penalty"],
         controls=[Slider(field, "Strength λ", 0.0001, 1)],
         claims=[
             Claim(
@@ -77,15 +77,15 @@ LESSON = Lesson(
     title="A price on weights",
     question="What if every weight had to pay its way?",
     text=r"""
-        A boundary that swerves around single points needs large weights. So add a price for them to the error. A
-        weight then survives only if it saves more than it costs.
+        A boundary that swerves around single points needs large weights. So add a price for them to the error. A weight
+        then survives only if it saves more than it costs.
 
         *Weight decay*, or L2, charges for the squares. Each update takes a share off every weight:
 
         $$E + \frac{\lambda}{2} \sum_i w_i^2$$
 
-        The held-out error falls from [[plain]] to [[decayed]]. Large weights pay most, so the work is spread over
-        many small ones: the largest is [[largest]].
+        The held-out error falls from [[plain]] to [[decayed]]. Large weights pay most, so the work is spread over many
+        small ones: the largest is [[largest]].
 
         *L1* charges $\lambda |w|$. Its pull does not weaken near zero, so it finishes the job: [[zero]] of the weights
         end at exactly zero, and the network is *sparse*.

@@ -51,19 +51,19 @@ LESSON = Lesson(
     text=r"""
         Labels are dear, and raw data is cheap. Here are [[images]] images of digits, and only 50 have a label.
 
-        *Pre-training* uses all of them. The first layer learns to model the images themselves, by making them
-        probable, as a [Boltzmann machine](/lessons/boltzmann) does. The second then models the first one’s
-        activities. Only after that does *fine-tuning* bring in the labels:
+        *Pre-training* uses all of them. The first layer learns to model the images themselves, by making them probable,
+        as a [Boltzmann machine](/lessons/boltzmann) does. The second then models the first one’s activities. Only after
+        that does *fine-tuning* bring in the labels:
 
         $$\text{first } \max \sum \log p(\mathbf{x}), \quad \text{then } \max \sum \log p(t \mid \mathbf{x})$$
 
-        The bet is that features which explain the images, such as the strokes in “Filters”, also tell the digits
-        apart. Then the labels need only name what the network already sees.
+        The bet is that features which explain the images, like those in “Filters”, also tell the digits apart. Then the
+        labels need only name what the network already sees.
 
-        After 20 updates with labels, the pre-trained network gets [[pretrained_soon]] of held-out digits right, and
-        one from random weights [[random_soon]]. Most of that lead is a head start, paid for by the updates before
-        it. In the end they reach [[pretrained]] and [[random]]. Such a gap is typical here, but small enough to vary
-        with the seed.
+        After 20 updates with labels, the pre-trained network gets [[pretrained_soon]] of held-out digits right, and one
+        from random weights [[random_soon]]. Most of that lead is a head start, paid for by the updates before it. In
+        the end they reach [[pretrained]] and [[random]]. Such a gap is typical here, but small enough to vary with the
+        seed.
     """,
     predict="Cut pre-training to 20 updates a layer. Is a little better than none?",
     answer="""
@@ -75,7 +75,7 @@ LESSON = Lesson(
             runs=[stack("Random start", 0, 1), stack("Pre-trained", PRETRAINING, 0.3)],
             panels=["boltzmann-race", "boltzmann-filters", "boltzmann-reconstructions"],
             controls=[
-                Choice("Pre-training", {f"{steps:,}": {"pretraining.steps": steps} for steps in (0, 20, PRETRAINING)})
+                Choice("Updates", {f"{steps:,}": {"pretraining.steps": steps} for steps in (0, 20, PRETRAINING)})
             ],
             claims=[
                 Claim(

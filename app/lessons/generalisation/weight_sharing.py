@@ -42,9 +42,9 @@ LESSON = Lesson(
     text=r"""
         One of two patterns, 11101 or 101101, lies somewhere on a ring of 16 noisy pixels. Which is it?
 
-        An ordinary network has separate weights for each pixel, so what it learns in one place tells it nothing
-        about the next. With [[dense_weights]] weights it gets [[dense_training]] of its [[rows]] training examples
-        right, but only [[dense]] of new ones.
+        An ordinary network has separate weights for each pixel, so what it learns in one place tells it nothing about
+        the next. With [[dense_weights]] weights it gets [[dense_training]] of its [[rows]] training examples right, but
+        only [[dense]] of new ones.
 
         We know something that it does not: position is irrelevant. So build that in. A *filter* is a few weights that
         are used at every position $p$. This is a *convolution*:
@@ -66,7 +66,7 @@ LESSON = Lesson(
         Setup(
             runs=[network("Separate weights", None), network("Shared weights", {"filters": 4, "size": 5})],
             panels=["error", "filters", "responses"],
-            controls=[Choice("Filter’s pixels", {str(size): filters(size) for size in (1, 3, 5)})],
+            controls=[Choice("Pixels", {str(size): filters(size) for size in (1, 3, 5)})],
             claims=[
                 Claim(
                     "Shared filters are far more accurate on new examples than separate weights are.",
