@@ -13,6 +13,7 @@ from app.store import runs, shares, sweeps
 
 router = APIRouter(include_in_schema=False)
 templates = Jinja2Templates(ASSETS / "templates")
+templates.env.policies["json.dumps_kwargs"] = {}  # A lesson's choices keep their order.
 templates.env.globals.update(
     vendor_url=vendor_url,
     import_map=import_map,

@@ -1,6 +1,6 @@
 """A run at one step. A request names the parts that it wants, and only those are computed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, TypeVar
 
 import numpy as np
@@ -30,13 +30,14 @@ def moments(recording: Recording, request: MomentRequest) -> list[View]:
     parts = {name: _chosen(recording.experiment.kind.parts, name, "show") for name in request.show}
     each = 4 * learner.observe_effort + learner.picture_effort * len(parts)
     efforts = (steps - steps[0]) * learner.step_effort + np.arange(len(steps)) * each
-    return [
-        {
-            **summary(opened, WHOLE_UP_TO),
-            **{name: part(recording, opened, request.focus) for name, part in parts.items()},
-        }
-        for opened in recording.open(steps[efforts <= MOST_EFFORT].tolist())
-    ]
+    steps = steps[efforts <= MOST_EFFORT]
+    return [moment_of(recording, opened, parts, request.focus) for opened in recording.open(steps.tolist())]
+
+
+def moment_of(
+    recording: Recording, opened: OpenStep, parts: Mapping[str, Callable[..., View | None]], focus: Focus
+) -> View:
+    return {**summary(opened, WHOLE_UP_TO), **{name: part(recording, opened, focus) for name, part in parts.items()}}
 
 
 def summary(opened: OpenStep, most_weights: float = np.inf) -> View:

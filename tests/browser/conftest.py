@@ -103,8 +103,9 @@ class Playground:
         return link
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds an event loop while it is open, and other modules' tests start their own."""
     with chromium() as running:
         yield running
 

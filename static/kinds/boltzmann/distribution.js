@@ -64,7 +64,10 @@ function scene(columns, about, found, _palette) {
     ),
     ...(columns.length > 8
       ? []
-      : exact.map((share, k) => ({ ...label(k - 0.18, share + 0.025 * top, share.toFixed(3)), centred: true }))),
+      : exact.map((share, k) => ({
+          ...label(k - 0.18, Math.max(share, data[k]) + 0.025 * top, share.toFixed(3)),
+          centred: true,
+        }))),
   ];
   return {
     x: { title: "visible state", range: [-0.6, columns.length - 0.4], ticks: [...names.entries()] },
