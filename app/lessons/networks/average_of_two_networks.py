@@ -64,7 +64,7 @@ LESSON = Lesson(
             runs=[from_seed("Network A", 0), from_seed("Network B", 1)],
             panels=["between", "network", "decision"],
             controls=[
-                Choice("Hidden layers", {"Two": {"model.hidden": [6, 6]}, "None": {"model.hidden": []}}),
+                Choice("Hidden", {"Two layers": {"model.hidden": [6, 6]}, "None": {"model.hidden": []}}),
                 Slider("seed", "Start (seed)", low=0, high=20, step=1),
             ],
             claims=[
@@ -76,6 +76,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
+            view={"selected": 0},
             reseeded=other_starts,
         )
     ],

@@ -72,7 +72,7 @@ LESSON = Lesson(
             panels=["network", "backprop"],
             controls=[
                 Choice("Start", {"Random": {"model.init": "xavier"}, "All zero": {"model.init": "zeros"}}),
-                Slider("seed", "Other numbers (seed)", low=0, high=20, step=1),
+                Slider("seed", "Seed", low=0, high=20, step=1),
             ],
             claims=[
                 Claim(

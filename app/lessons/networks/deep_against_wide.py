@@ -53,8 +53,8 @@ LESSON = Lesson(
     question="If one layer is enough, why go deep?",
     text=r"""
         Because “enough” says nothing of the cost. On this spiral, one layer of 80 units has [[wide_size]] weights and
-        ends at an error of [[wide]]. Three layers of 11 have [[deep_size]] weights and end at [[deep]]. The smaller
-        pair tells the same story.
+        ends at a training error of [[wide]]. Three layers of 11 have [[deep_size]] weights and end at [[deep]]. In the
+        smaller pair, too, the deep one fits more closely, though not always on held-out points.
 
         In a wide network each ReLU unit adds one straight crease to the picture. In a deep one, each layer works on
         what the layer below has made:

@@ -6,13 +6,14 @@ from app.lessons.lesson import Choice, Claim, Json, Lesson, Runs, Setup, Slider,
 from engine.views.history import layer_history
 
 
-def on_circle(title: str, model: Json) -> Json:
+def on_circle(title: str, model: Json, **training: object) -> Json:
     return {
         "title": title,
         "data": {"name": "circle", "points": 200},
         "model": model,
         "optimizer": {"learning_rate": 0.1},
         "stop": {"steps": 800},
+        **training,
     }
 
 
@@ -56,9 +57,9 @@ LESSON = Lesson(
         $1 / \sqrt{n}$ for a unit with $n$ inputs.
 
         **Many layers.** The second network starts that way, but has six layers of sigmoid units. A sigmoid’s slope is
-        at most $1/4$, and six such factors leave $1/4096$. In the Layers panel the gradients form a staircase: the
-        first layer’s starts [[ratio]] times smaller than the last’s. The early layers hardly move, and the error stays
-        at [[deep]].
+        at most $1/4$, and six such factors leave $1/4096$. In the Layers panel the gradients start as a staircase:
+        the first layer’s is [[ratio]] times smaller than the last’s. The top layers soon learn to say “fifty-fifty”.
+        The early ones hardly move, so the error stays at [[deep]].
     """,
     predict="Bring the start scale down to 1. Then, under “Many layers”, try tanh, whose steepest slope is 1.",
     answer="""
@@ -84,12 +85,14 @@ LESSON = Lesson(
         ),
         Setup(
             title="Many layers",
-            runs=[on_circle("Six layers", {"hidden": [6] * 6, "activation": "sigmoid"})],
+            runs=[
+                on_circle(
+                    "Six layers", {"hidden": [6] * 6, "activation": "sigmoid"}, batch_size="full", stop={"steps": 300}
+                )
+            ],
             panels=["layers", "decision", "error"],
             controls=[
-                Choice(
-                    "Hidden units", {name: {"model.activation": name.lower()} for name in ("Sigmoid", "tanh", "ReLU")}
-                )
+                Choice("Units", {name: {"model.activation": name.lower()} for name in ("Sigmoid", "tanh", "ReLU")})
             ],
             claims=[
                 Claim(

@@ -59,7 +59,7 @@ LESSON = Lesson(
             panels=["decision", "network", "error"],
             controls=[
                 Choice(
-                    "Hidden units",
+                    "Units",
                     {name: {"model.activation": name.lower()} for name in ("Linear", "ReLU", "tanh")},
                 ),
             ],

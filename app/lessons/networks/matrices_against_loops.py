@@ -4,7 +4,7 @@ from app.lessons.lesson import Choice, Claim, Lesson, Runs, Setup
 from engine.views.focus import Focus
 from engine.views.timing import both_ways
 
-SHAPES = {"2 units": [2], "16 + 16": [16, 16], "40 + 40": [40, 40]}
+SHAPES = {"2": [2], "16 + 16": [16, 16], "40 + 40": [40, 40]}
 
 
 def numbers(runs: Runs) -> dict[str, float]:
@@ -42,10 +42,10 @@ LESSON = Lesson(
         nearly level, because a small product’s time goes mostly on the call itself. That is one reason to train on
         batches. Your timings will vary a little, so time it again.
     """,
-    predict="Shrink the network to two hidden units. For a single example, are matrices still far ahead?",
+    predict="Shrink the network to two hidden units. Do matrices still win for a single example?",
     answer="""
-        No. With only six multiplications, the fixed cost of calling NumPy is about as large as the loops’ whole work.
-        The gap opens as the batch or the network grows.
+        No. With only six multiplications, the fixed cost of calling NumPy is as large as the loops’ whole work, or
+        larger. The gap opens as the batch or the network grows.
     """,
     setups=[
         Setup(
@@ -59,7 +59,7 @@ LESSON = Lesson(
                 }
             ],
             panels=["timing", "network"],
-            controls=[Choice("Hidden layers", {name: {"model.hidden": hidden} for name, hidden in SHAPES.items()})],
+            controls=[Choice("Units", {name: {"model.hidden": hidden} for name, hidden in SHAPES.items()})],
             claims=[Claim("Loops and matrix products give the same sums.", both_ways_agree)],
             numbers=numbers,
         )

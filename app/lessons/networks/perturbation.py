@@ -6,7 +6,7 @@ from app.lessons.lesson import Choice, Claim, Json, Lesson, Runs, Setup, Slider,
 def learning_by(title: str, optimizer: str, rate: float) -> Json:
     return {
         "title": title,
-        "data": {"name": "moons", "points": 200, "scale": "standardize"},
+        "data": {"name": "moons", "points": 140, "split": [1, 0, 0], "scale": "standardize"},
         "model": {"hidden": [16, 16]},
         "optimizer": {"name": optimizer, "learning_rate": rate},
         "batch_size": 32,
@@ -62,7 +62,7 @@ LESSON = Lesson(
             ],
             panels=["error", "decision"],
             controls=[
-                Choice("Hidden layers", {"Two": {"model.hidden": [16, 16]}, "None": {"model.hidden": []}}),
+                Choice("Hidden", {"Two layers": {"model.hidden": [16, 16]}, "None": {"model.hidden": []}}),
                 Slider("optimizer.learning_rate", low=0.01, high=20),
             ],
             claims=[

@@ -1,20 +1,27 @@
 """Small batches learn more from each example, and large ones more from each update."""
 
 from app.lessons.lesson import Changes, Choice, Claim, Json, Lesson, Runs, Setup, Slider, last
+from engine.arrays import Floats
+from engine.recording import Recording
 
-SAME_EPOCHS: Changes = {"stop.epochs": 20, "stop.steps": None}
-SAME_UPDATES: Changes = {"stop.epochs": None, "stop.steps": 400}
+SAME_EPOCHS: Changes = {"stop.epochs": 40, "stop.steps": None}
+SAME_UPDATES: Changes = {"stop.epochs": None, "stop.steps": 720}
 
 
 def in_batches(title: str, size: int | str) -> Json:
     return {
         "title": title,
-        "data": {"name": "circle", "noise": 0.3},
+        "data": {"name": "circle", "noise": 0.3, "points": 280, "split": [1, 0, 0]},
         "model": {"hidden": [8]},
-        "optimizer": {"learning_rate": 0.5},
+        "optimizer": {"learning_rate": 0.2},
         "batch_size": size,
-        "stop": {"epochs": 20},
+        "stop": {"epochs": 40},
     }
+
+
+def last_quarter(run: Recording) -> Floats:
+    errors: Floats = run.log.metrics["train_loss"][run.log.steps > 0.75 * run.last_step]
+    return errors
 
 
 def numbers(runs: Runs) -> dict[str, float]:
@@ -24,21 +31,21 @@ def numbers(runs: Runs) -> dict[str, float]:
         "online_updates": online.last_step,
         "mini_updates": mini.last_step,
         "full_updates": full.last_step,
-        "online": online.log.metrics["train_loss"][online.log.steps > 0.75 * online.last_step].mean(),
+        "online": last_quarter(online).mean(),
         "mini": last(mini),
         "full": last(full),
     }
 
 
-def mini_batches_beat_both_extremes(runs: Runs) -> bool:
-    found = numbers(runs)
-    return found["mini"] < 0.6 * min(found["online"], found["full"])
+def mini_batches_are_quick_and_steady(runs: Runs) -> bool:
+    online, mini, full = runs
+    return last(mini) < 0.6 * last(full) and bool(last_quarter(online).std() > 2 * last_quarter(mini).std())
 
 
 LESSON = Lesson(
     place=2,
     title="Batch size",
-    question="How many examples should one update look at?",
+    question="How many examples should an update see?",
     text=r"""
         A batch’s gradient is an average over its $B$ examples. Like any average of a sample it has an error, which
         shrinks slowly:
@@ -46,7 +53,7 @@ LESSON = Lesson(
         $$\text{noise} \propto \frac{1}{\sqrt{B}} \qquad \text{work} \propto B$$
 
         A hundred times the work buys a gradient that is only ten times as accurate. These three runs have the same
-        rate, and each goes 20 times through the same [[rows]] examples.
+        rate, and each goes 40 times through the same [[rows]] examples.
 
         The **full batch** gets the exact gradient, but only [[full_updates]] updates. It ends at [[full]]. Many
         examples say much the same thing, and it hears them all before it moves.
@@ -61,20 +68,20 @@ LESSON = Lesson(
     predict="Give each run the same number of updates instead. Is the full batch still the worst?",
     answer="""
         No. Update for update it does about as well as the mini-batch, and far better than single examples. But the
-        axis of epochs shows the bill: over 17 times the mini-batch’s work.
+        axis of epochs shows the bill: 18 times the mini-batch’s work.
     """,
     setups=[
         Setup(
             runs=[in_batches("One example", 1), in_batches("Mini-batches", 16), in_batches("Full batch", "full")],
             panels=["error", "decision"],
             controls=[
-                Choice("Budget", {"20 epochs": SAME_EPOCHS, "400 updates": SAME_UPDATES}),
+                Choice("Budget", {"40 epochs": SAME_EPOCHS, "720 updates": SAME_UPDATES}),
                 Slider("optimizer.learning_rate", low=0.01, high=1, every_run=True),
             ],
             claims=[
                 Claim(
-                    "For the same work, mini-batches end far below both single examples and the full batch.",
-                    mini_batches_beat_both_extremes,
+                    "For the same work, mini-batches end far below the full batch, and jitter less than single examples.",
+                    mini_batches_are_quick_and_steady,
                     "For the same number of updates, the full batch keeps up.",
                     SAME_UPDATES,
                 )

@@ -45,7 +45,7 @@ LESSON = Lesson(
 
         Steep weights are slowed and shallow ones sped up, so the run heads for the minimum, and ends at [[adaptive]].
         This helps most where weights differ in scale, as those of a deep network’s layers do. *Adam* combines both
-        ideas: it divides a velocity by the root of $s$.
+        ideas: a velocity, divided by $\sqrt{s}$.
     """,
     predict="Is β = 0.99 better still? And does RMSprop keep its lead if the ravine runs diagonally?",
     answer="""
@@ -73,7 +73,7 @@ LESSON = Lesson(
             title="Adaptive rates",
             runs=[PLAIN, in_ravine("RMSprop", name="rmsprop", learning_rate=0.07)],
             panels=["terrain", "error"],
-            controls=[Choice("The ravine runs", {"Along x": ALONG, "Diagonally": DIAGONAL})],
+            controls=[Choice("Ravine", {"Along x": ALONG, "Diagonal": DIAGONAL})],
             claims=[
                 Claim(
                     "RMSprop ends over 30 times lower than plain descent.",

@@ -26,7 +26,7 @@ def on_surface(title: str, surface: Json, noise: float, name: str) -> Setup:
         title=title,
         runs=exact_and_noisy(surface, noise),
         panels=["terrain", "error"],
-        controls=[Slider("noise", low=0.01, high=5), Slider("seed", "Other noise (seed)", low=0, high=20, step=1)],
+        controls=[Slider("noise", low=0.01, high=5), Slider("seed", "Seed", low=0, high=20, step=1)],
         claims=[
             Claim(
                 "Noisy gradients end below half the error of exact ones.",
@@ -42,7 +42,7 @@ def on_surface(title: str, surface: Json, noise: float, name: str) -> Setup:
 LESSON = Lesson(
     place=1,
     title="Noise escapes",
-    question="Can a wrong gradient be better than the right one?",
+    question="Can a noisy gradient beat the exact one?",
     text=r"""
         Stochastic gradient descent looks at a few examples at a time, so each gradient is the true one plus an error.
         Here we imitate that on a surface that you can see whole, by adding random noise $\xi$:
@@ -53,7 +53,7 @@ LESSON = Lesson(
         error of [[dip_exact]]. The noisy run sometimes steps uphill. It is shaken out of shallow dips more easily than
         out of deep ones, and ends at [[dip_noisy]].
 
-        **A plateau.** In the second tab the ground is almost level, so the exact run hardly moves, and ends at
+        **A plateau.** In the second tab the ground is almost level, so the exact run stalls there, at
         [[flat_exact]]. The noisy run wanders until it finds an edge, slides down, and ends at [[flat_noisy]].
 
         The shaking that frees a run also stops it from settling. So the rate $\varepsilon$ falls to zero during these

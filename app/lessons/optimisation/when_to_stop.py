@@ -52,14 +52,14 @@ LESSON = Lesson(
         cannot: from close up, a plateau looks just like a minimum. Networks have many such places, where the error
         rests for a long time and then falls again.
 
-        The third run goes on until its error is below 0.01. It creeps across the plateau, and gets there after
+        The blue run goes on until its error is below 0.01. It creeps across the plateau, and gets there after
         [[target_step]] updates. But a target can be out of reach, and then that rule never fires.
 
         So combine rules: a cap on the updates, a target if you know one, and some patience before you trust a flat
         error curve. With noisy data, stop when the *held-out* error no longer falls. The chapter on generalisation
         returns to that.
     """,
-    predict="Start on the far side of the valley, at x = 4. Do the first two rules still stop too soon?",
+    predict="Start on the far side of the valley, at x = 4. Do the green and orange runs still stop too soon?",
     answer="""
         No. All three runs end near the bottom within a few updates. The rules are the same as before: whether they
         work depends on the ground that the run has to cross.
