@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import BeforeValidator, Discriminator, Tag, TypeAdapter
@@ -63,9 +63,11 @@ def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
         *parents, name = path.split(".")
         holder: Any = fields
         for parent in parents:
-            holder = holder.get(parent) if isinstance(holder, dict) else holder[_index(holder, parent, path)]
-            require(isinstance(holder, dict | list), path, f"there is no list or group of fields called {parent!r}")
-        holder[name if isinstance(holder, dict) else _index(holder, name, path)] = deepcopy(value)
+            key = parent if isinstance(holder, dict) else _index(holder, parent, path)
+            inner = holder.get(key) if isinstance(holder, dict) else holder[key]
+            require(isinstance(inner, dict | list), path, f"there is no list or group of fields called {parent!r}")
+            holder[key] = holder = copy(inner)  # It may be the value of an earlier change.
+        holder[name if isinstance(holder, dict) else _index(holder, name, path)] = value
     return type(part).model_validate(fields)
 
 

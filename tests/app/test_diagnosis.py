@@ -58,6 +58,7 @@ def test_no_preset_of_the_playground_gets_an_alarm(client):
         console.log(JSON.stringify(Object.values(allPresets()).flatMap((preset) => preset.specs())));"""
     specs = json.loads(subprocess.check_output(["node", "--input-type=module"], input=script.encode()))
     assert len(specs) >= 10
+    specs = [spec for spec in specs if not spec.get("posterior")]  # A sampler is not diagnosed.
     assert [(spec, findings) for spec in specs if (findings := previewed(client, spec))] == []
 
 

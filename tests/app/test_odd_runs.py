@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from engine.data.catalog import DATA_SETS
 from engine.function.presets import PRESETS
+from engine.kinds import kind_named
 from engine.network.activations import Activation
 from engine.optimizers.catalog import OPTIMIZERS
 from engine.optimizers.schedules import Decay
-from engine.views.moments import PARTS
 from tests.support import answer, inline, on_surface, optimized, spec_of, start
 
+PARTS = kind_named("network").parts
 PLANES = ["weights", "pca", "random", "hessian"]
 ODD_RUNS = {
     "diverged neuron": spec_of(50),
@@ -82,7 +83,7 @@ def test_every_view_of_a_typed_surface(client, name):
         assert response.status_code == (422 if response.url.path.endswith(refused) else 200), response.url
     for part in set(PARTS) - set(FOR_ANY_KIND):
         response = client.post("/preview/moments", json={"run": run["id"], "steps": [0], "show": [part]})
-        assert "'network'" in answer(response, 422)["detail"][0]["msg"]
+        assert "this kind of run has update, forces" in answer(response, 422)["detail"][0]["msg"]
 
 
 def test_a_gap_in_a_surface_is_null(client):
