@@ -7,7 +7,7 @@ import { offeredControls } from "./fields.js";
 
 const HEIGHT = 520; // pixels
 
-const [panels, controls] = [h("fieldset", { class: "ticks" }), h("fieldset", { class: "ticks" })];
+const [panels, controls] = [h("fieldset", { class: "tickboxes" }), h("fieldset", { class: "tickboxes" })];
 const theme = menu("Colours", showCode);
 const code = h("textarea", { "aria-label": "Code to paste", readonly: true, rows: 4, spellcheck: "false" });
 const preview = h("a", { target: "_blank" }, "Preview");

@@ -7,7 +7,7 @@ import { boardPanels, showOnly } from "../panels/board.js";
 import { onFrame, state, update, updateView } from "../state/store.js";
 
 const PANEL = [380, 300]; // the room that a panel needs before it is magnified, in pixels
-const LEAST = [860, 500]; // and that the whole screen needs
+const LEAST = [720, 520]; // and that the whole screen needs
 const [BARS, CONTROLS] = [84, 300];
 const LEGEND = [
   ["Space", "play"],
@@ -130,7 +130,7 @@ export function showPresenting() {
     },
     { class: "present" },
   );
-  byId("transport").append(present, h("p", { class: "legend" }, place, ...keys));
+  byId("transport").append(present, h("p", { class: "shortcuts" }, place, ...keys));
   addEventListener("keydown", onKey, true);
   addEventListener("resize", fit);
   // In full screen, the browser keeps Escape for itself.
