@@ -1,8 +1,8 @@
 // The button in a panel's header that saves it as a picture or an animation.
 
 import { button, h, iconButton, saveFile } from "../base/dom.js";
-import { seek } from "../state/player.js";
-import { cursor, notify, state } from "../state/store.js";
+import { plannedEnd, seek } from "../state/player.js";
+import { cursor, notify, state, timelineEnd } from "../state/store.js";
 import { offerAnimation } from "./animation.js";
 import { pngOf, svgOf } from "./snapshot.js";
 import { completed, fileName } from "./stills.js";
@@ -13,7 +13,9 @@ const PNG_SCALE = 2;
 /** @param {HTMLElement} panel @param {"svg" | "png"} format */
 async function savePicture(panel, format) {
   notify("export");
-  if (state.playing) seek(cursor());
+  // The cursor must stand still, and it also follows a run that is still training.
+  if (state.playing || timelineEnd() < plannedEnd()) seek(cursor());
+  panel.classList.add("saving");
   try {
     await completed(panel);
     const [drawing, name] = [svgOf(panel), `${fileName(panel)}-${cursor()}.${format}`];
@@ -22,6 +24,7 @@ async function savePicture(panel, format) {
   } catch (error) {
     notify("export", `The picture was not saved. ${/** @type {Error} */ (error).message}`);
   }
+  panel.classList.remove("saving");
 }
 
 /** @param {HTMLElement} opener @param {[string, () => void][]} choices */

@@ -13,6 +13,7 @@ def test_the_keyboard_drives_a_magnified_board(playground):
     page, press = playground.page, playground.page.keyboard.press
     assert page.locator("header.top").bounding_box()["height"] < 52
     tick = playground.panel("surface").locator(".xtick text").first
+    playground.traces("surface")
     usual = tick.bounding_box()["height"]
     playground.button("Present").click()
     on_screen(playground, "surface")
