@@ -14,6 +14,7 @@ import { svg } from "./svg.js";
 const MOST_FRAMES = 120;
 const FRAMES_A_SECOND = 12;
 const PIXELS = 1e6; // in a frame, at most
+const MOST_BYTES = 63 * 2 ** 20; // of frames, in one request
 const CAPTION = 24; // pixels under the panel, for the step
 
 /** Evenly spaced, with both ends. @param {number} first @param {number} last @param {number} seconds */
@@ -40,15 +41,21 @@ function frameOf(panel, [width, height], caption) {
  * @returns {Promise<Blob>}
  */
 async function record(panel, steps, seconds, signal, report) {
-  const [body, size] = [new FormData(), [panel.offsetWidth, panel.offsetHeight + CAPTION]];
-  body.set("milliseconds", String(10 * Math.round((100 * seconds) / steps.length)));
+  const size = [panel.offsetWidth, panel.offsetHeight + CAPTION];
+  /** @type {Blob[]} */
+  let frames = [];
   for (const [index, step] of steps.entries()) {
     report(index);
     seek(step);
     await completed(panel, signal);
-    body.append("frames", await frameOf(panel, size, `Update ${whole(step)}`));
+    frames.push(await frameOf(panel, size, `Update ${whole(step)}`));
   }
   report(steps.length);
+  while (frames.reduce((bytes, frame) => bytes + frame.size, 0) > MOST_BYTES)
+    frames = frames.filter((_, k, all) => k % 2 === 0 || k === all.length - 1);
+  const body = new FormData();
+  body.set("milliseconds", String(10 * Math.round((100 * seconds) / frames.length)));
+  for (const frame of frames) body.append("frames", frame);
   return send("POST", "/animations", { body, signal });
 }
 

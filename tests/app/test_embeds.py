@@ -93,7 +93,7 @@ def test_an_animation_has_every_frame_in_order_and_what_stands_still_does_not_fl
         strict=True,
     )
     assert durations == (80,) * 19 + (1500,) and gif.info["loop"] == 0
-    assert np.abs(np.array(shown) - frames).max() <= 6
+    assert np.abs(np.array(shown) - frames).max() <= 1
     assert all(np.array_equal(frame[20:], shown[0][20:]) for frame in shown)
     assert shown[0][0, 0].tolist() == [255, 255, 255]
 
