@@ -16,9 +16,10 @@ from engine.recording import Recording
 from engine.spec.fields import Id, Part
 from engine.views import View, history, landscape
 from engine.views.focus import Focus
-from engine.views.moments import MomentRequest, moments, whole_view
+from engine.views.moments import MomentRequest, moment_of, moments, whole_view
 
 MOMENT_EFFORT, FEWEST_MOMENTS = 4e9, 3  # The first is in nanoseconds.
+AT_ONCE = 16  # steps that share a replay
 SURFACE = {"resolution": 81, "budget_ms": 1500}
 # The page's size is not known, so a typed surface comes at several widths, as multiples of the path's.
 REACHES, GRID, CUT = (1.3, 3, 8), 161, 2001
@@ -41,24 +42,24 @@ def kept_moments(recording: Recording, request: PageRequest) -> list[orjson.Frag
     """Every step of a short run. Of a long or large one, as many as time and room allow."""
     show = list(dict.fromkeys(_parts_that_apply(recording, request.focus) if request.show is None else request.show))
 
-    def moment(step: int) -> bytes:
-        asked = MomentRequest.model_construct(steps=[step], show=show, focus=request.focus)
-        return to_json(moments(recording, asked)[0])
-
-    learner, last = recording.learner, moment(recording.last_step)
+    asked = MomentRequest.model_construct(steps=[recording.last_step], show=show, focus=request.focus)
+    learner, size = recording.learner, len(to_json(moments(recording, asked)))
     effort = 4 * learner.observe_effort + learner.picture_effort * len(show)
-    count = int(np.clip(min(MOMENT_EFFORT / effort, MAX_MOMENT_BYTES / len(last)), FEWEST_MOMENTS, MAX_MOMENTS))
-    return [orjson.Fragment(each) for each in (*map(moment, _steps(recording, count)[:-1]), last)]
+    count = int(np.clip(min(MOMENT_EFFORT / effort, MAX_MOMENT_BYTES / size), FEWEST_MOMENTS, MAX_MOMENTS))
+    steps, parts = _steps(recording, count), {name: recording.experiment.kind.parts[name] for name in show}
+    return [
+        orjson.Fragment(to_json(moment_of(recording, opened, parts, request.focus)))
+        for first in range(0, len(steps), AT_ONCE)
+        for opened in recording.open(steps[first : first + AT_ONCE])
+    ]
 
 
 def _steps(recording: Recording, count: int) -> list[int]:
     """Snapshots need no replay, and lie closer together at the start, where most happens."""
     last, snapshots = recording.last_step, recording.snapshot_steps
-    if last < count:
-        return list(range(last + 1))
-    replaying = count * np.diff(snapshots).max() * recording.learner.step_effort
-    pool = np.arange(last + 1) if len(snapshots) < count and replaying < MOMENT_EFFORT else snapshots
-    return np.unique(pool[np.linspace(0, len(pool) - 1, count).round().astype(int)]).tolist()
+    if len(snapshots) < count and last * recording.learner.step_effort < MOMENT_EFFORT:
+        return np.unique(np.linspace(0, last, count).round().astype(int)).tolist()
+    return np.unique(snapshots[np.linspace(0, len(snapshots) - 1, count).round().astype(int)]).tolist()
 
 
 def _parts_that_apply(recording: Recording, focus: Focus) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What an imported file's arrays must be like. The kernels check no bounds, so every shape and index is checked here."""
+"""What an imported file's arrays must be like, in every shape and index. The kernels check no bounds."""
 
 from base64 import b64decode
 from typing import Annotated, Any

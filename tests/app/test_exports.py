@@ -111,7 +111,8 @@ def test_a_page_keeps_a_bounded_number_of_exact_moments(client):
     body = {"runs": [run["id"]], "show": ["update"], "pictures": [], "view": {"options": {NASTY: NASTY}}}
     page = client.post("/exports/page", json=body).content
     assert b"<img src=x" not in page
-    assert run["id"] not in json.dumps(answers := answers_in(page))
+    answers = answers_in(page)
+    assert run["id"] not in json.dumps(answers)
     steps = [moment["step"] for moment in answers["moments"]]
     assert (steps[0], steps[-1], len(steps)) == (0, 5000, limits.MAX_MOMENTS)
     asked = {"run": run["id"], "steps": [steps[200]], "show": ["update"]}

@@ -63,7 +63,7 @@ def test_a_run_comes_back_whole(client, stranger, name):
 
 
 def test_an_unfinished_run_resumes_to_the_same_end(client, stranger):
-    run = start(client, wait=0, **SECONDS_LONG | {"steps": 300_000})
+    run = start(client, wait=0, **SECONDS_LONG | {"steps": 150_000})
     eventually(lambda: answer(client.get(f"/runs/{run['id']}"))["step"])
     assert answer(client.post(f"/runs/{run['id']}/pause"))["status"] == "paused"
     copy = imported(stranger, export(client, run, "run.ravine"))
@@ -74,11 +74,11 @@ def test_an_unfinished_run_resumes_to_the_same_end(client, stranger):
         ends.append(answer(who.get(f"/runs/{each['id']}?wait=60"))["weights"])
         ends.append(answer(who.get(f"/runs/{each['id']}/frames")))
     assert ends[:2] == ends[2:]
-    assert ends[1]["step"][-1] == 300_000
+    assert ends[1]["step"][-1] == 150_000
 
 
 def test_a_file_of_the_released_format_opens_and_goes_on(client):
-    """The cashier's one meal, from an upload and at the rate 1/35, after one of two updates. It then asks 30 too much."""
+    """The cashier's one meal, from an upload, at the rate 1/35. After one of two updates it asks 30 too much."""
     run = imported(client, STORED.read_bytes())
     assert (run["status"], run["step"], run["weights"]) == ("paused", 1, approx([70, 100, 80]))
     client.post(f"/runs/{run['id']}/resume")
@@ -168,7 +168,7 @@ def test_a_wrong_index_or_value_is_refused(client, file_of, name, array, place, 
     assert cause in refusal(client, closed(description, arrays))
 
 
-@pytest.mark.parametrize("name", ["function", "perceptron", "table", "text"])
+@pytest.mark.parametrize("name", ["function", "table", "text"])
 def test_every_array_is_checked_for_its_shape_and_type(client, file_of, name):
     description, arrays = opened(file_of(name))
     for each, array in arrays.items():

@@ -84,8 +84,8 @@ def test_so_it_does_on_an_upload_with_gaps_and_text(fields, record_property):
 
 
 def test_the_comparison_can_fail():
-    recording = trained(**random_spec(0))
-    recording.learner.phases[0] = trained(**random_spec(0) | {"batch_size": 2}).learner.phases[0]
+    recording = trained(steps=20, rate=0.1, batch_size=3)
+    recording.learner.phases[0] = trained(steps=20, rate=0.1, batch_size=2).learner.phases[0]
     assert difference(recording) > 1e-4
 
 
