@@ -13,6 +13,7 @@ import { loadSaved } from "./state/results.js";
 import { family, notify, onChange, runTitle, state, update } from "./state/store.js";
 
 const NOTICE_TIME = 4000; // milliseconds
+const ALL_ENGINE = ["predict", "remedies"]; // panels that would have nothing to show
 
 /** @param {string} id Of an element that holds gzip in base64. */
 function unpacked(id) {
@@ -67,10 +68,10 @@ function refuseChanges(specs) {
   });
 }
 
-/** Predicting new rows is all engine, so that panel is left out. @param {View} view @param {About} about */
+/** @param {View} view @param {About} about */
 function playable(view, about) {
   const ids = view.panels[family(about)] ?? view.panels.any ?? openingPanels(about);
-  return { ...view, enlarged: null, panels: { any: ids.filter((id) => id !== "predict") } };
+  return { ...view, enlarged: null, panels: { any: ids.filter((id) => !ALL_ENGINE.includes(id)) } };
 }
 
 /** @param {number[]} steps @param {number} count Of runs. */

@@ -18,7 +18,8 @@ from engine.views import View, history, landscape
 from engine.views.focus import Focus
 from engine.views.moments import MomentRequest, moment_of, moments, whole_view
 
-MOMENT_EFFORT, FEWEST_MOMENTS = 4e9, 3  # The first is in nanoseconds.
+MOMENT_EFFORT, REPLAY_EFFORT = 4e9, 8e9  # nanoseconds
+FEWEST_MOMENTS = 3
 AT_ONCE = 16  # steps that share a replay
 SURFACE = {"resolution": 81, "budget_ms": 1500}
 # The page's size is not known, so a typed surface comes at several widths, as multiples of the path's.
@@ -57,7 +58,7 @@ def kept_moments(recording: Recording, request: PageRequest) -> list[orjson.Frag
 def _steps(recording: Recording, count: int) -> list[int]:
     """Snapshots need no replay, and lie closer together at the start, where most happens."""
     last, snapshots = recording.last_step, recording.snapshot_steps
-    if len(snapshots) < count and last * recording.learner.step_effort < MOMENT_EFFORT:
+    if len(snapshots) < count and last * recording.learner.step_effort < REPLAY_EFFORT:
         return np.unique(np.linspace(0, last, count).round().astype(int)).tolist()
     return np.unique(snapshots[np.linspace(0, len(snapshots) - 1, count).round().astype(int)]).tolist()
 

@@ -61,14 +61,22 @@ def check_possible(spec: Any) -> NetworkSpec:
     }
     for field, (is_used, reason) in reasons.items():
         require(not is_used, field, reason)
-    name, schedule = spec.optimizer.name, spec.optimizer.schedule
+    name = spec.optimizer.name
     require(name in OPTIMIZERS, "optimizer.name", f"PyTorch has no {name}. It has {', '.join(OPTIMIZERS)}")
-    is_edited = any("optimizer.learning_rate" in edit.set for edit in spec.edits)
-    is_steady = schedule.name == "constant" and not schedule.warmup and not is_edited and spec.optimizer.learning_rate
-    require(name != "rprop" or is_steady, "optimizer", "PyTorch's Rprop needs a rate above 0 that never changes")
-    is_still = name == "rprop" and 1 in (spec.optimizer.grow, spec.optimizer.shrink)
-    require(not is_still, "optimizer", "PyTorch's Rprop needs grow above 1 and shrink below 1")
+    if name == "rprop":
+        _check_rprop(spec)
     return spec
+
+
+def _check_rprop(spec: NetworkSpec) -> None:
+    optimizer, schedule = spec.optimizer, spec.optimizer.schedule
+    is_edited = any("optimizer.learning_rate" in edit.set for edit in spec.edits)
+    is_steady = optimizer.learning_rate and schedule.name == "constant" and not schedule.warmup and not is_edited
+    require(is_steady, "optimizer", "PyTorch's Rprop needs a rate above 0 that never changes")
+    moves = 1 not in (optimizer.grow, optimizer.shrink)
+    require(moves, "optimizer", "PyTorch's Rprop needs grow above 1 and shrink below 1")
+    cancels = "the hinge's gradients often cancel, and Rprop then follows the sign of rounding errors, which differ"
+    require(spec.loss != "hinge", "loss", cancels)
 
 
 def script(recording: Recording) -> str:

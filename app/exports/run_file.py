@@ -28,10 +28,8 @@ DESCRIPTION, ARRAYS = "run.json", "arrays.safetensors"
 MOST_BYTES = {DESCRIPTION: MAX_DESCRIPTION_BYTES, ARRAYS: MAX_ARRAY_BYTES}
 NOT_A_RUN = "this is not a run file: expected what a Ravine server exports as a .ravine file"
 
-StopReason = Literal[
-    *("steps", "epochs", "target_loss", "min_gradient", "min_change", "patience"),
-    *("diverged", "undefined", "converged", "cycled", "cancelled"),
-]
+ByRule = Literal["steps", "epochs", "target_loss", "min_gradient", "min_change", "patience"]
+StopReason = Literal[ByRule, "diverged", "undefined", "converged", "cycled", "cancelled"]
 
 
 class Labels(Part):
@@ -74,7 +72,7 @@ def without_ids(spec: RunSpec) -> RunSpec:
 
 def write(recording: Recording, row: RunRow, for_owner: bool) -> bytes:
     experiment = recording.experiment
-    loan = experiment.table and Loan(experiment.spec, experiment.table, experiment.parts)
+    loan = Loan(experiment.spec, experiment.table, experiment.parts) if experiment.table else None
     if loan and uploaded_data(experiment.spec) and not for_owner:
         loan = loan.without_test_rows()
         loan = replace(loan, table=_without_unused_categories(loan.table))

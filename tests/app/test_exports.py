@@ -90,6 +90,7 @@ def test_every_kind_s_call_trains_it_again(client, stranger, name):
         ({"ensemble": {"members": 2}}, "one network"),
         ({"optimizer": {"name": "newton"}}, "has no newton"),
         ({"optimizer": {"name": "rprop", "schedule": {"name": "cosine"}}}, "never changes"),
+        ({"optimizer": {"name": "rprop"}, "loss": "hinge"}, "sign of rounding errors"),
     ],
 )
 def test_what_pytorch_would_do_otherwise_is_refused_with_the_reason(client, changes, reason):

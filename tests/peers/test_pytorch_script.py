@@ -31,6 +31,7 @@ def random_spec(seed):
         return choices[random.integers(len(choices))]
 
     name, task = list(OPTIMIZERS)[seed % len(OPTIMIZERS)], TASKS[seed % len(TASKS)]
+    task = TASKS[2] if (name, task.get("loss")) == ("rprop", "hinge") else task  # That pair is refused.
     hidden, rate = one_of([], [4], [5, 3]), 0.02 if OPTIMIZERS[name] == "SGD" else 0.005
     optimizer = {"name": name, "learning_rate": rate, "clip": one_of(0, 0.2)}
     changes = {"batch_size": one_of(5, "full"), "penalty.l2": 0.05, "model.weights.1": 0.3}
