@@ -112,7 +112,7 @@ def _line(examples: SignedExamples, axes: tuple[int, ...], w: Floats) -> list[fl
 
 
 def labellings(recording: Recording, focus: Focus) -> View:
-    """Each way to give the training rows classes, whether some weights get it right and, if it is straight, their line."""
+    """Each labelling of the training rows, whether any weights suit it, and their boundary if that is straight."""
     examples = _learner(recording).examples
     at_most(len(examples.signed), MOST_LABELLED, "data", "examples to label in every way")
     require(examples.table.x.shape[1] == 2, "data", "the labellings are pictured for two inputs")

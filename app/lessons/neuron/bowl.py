@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.lessons.lesson import Claim, Lesson, Runs, Setup, Slider, last
+from app.lessons.lesson import Claim, Lesson, Runs, Setup, Slider
 from app.lessons.neuron import hessian, least_squares, other_data
 
 
@@ -10,7 +10,8 @@ def numbers(runs: Runs) -> dict[str, float]:
     [run] = runs
     gentle, steep = np.linalg.eigvalsh(hessian(run))
     w1, w2 = least_squares(run)
-    return {"gentle": gentle, "steep": steep, "long": np.sqrt(steep / gentle), "w1": w1, "w2": w2, "lowest": last(run)}
+    [lowest] = run.descent.objective_at(0).values(np.array([[w1, w2]]))
+    return {"gentle": gentle, "steep": steep, "long": np.sqrt(steep / gentle), "w1": w1, "w2": w2, "lowest": lowest}
 
 
 def cuts_are_parabolas_set_by_the_inputs(runs: Runs) -> object:

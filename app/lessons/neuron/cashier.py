@@ -66,7 +66,7 @@ LESSON = Lesson(
                     "optimizer": {"learning_rate": 1 / 35},
                     "batch_size": 1,
                     "shuffle": False,
-                    "stop": {"steps": 100},
+                    "stop": {"steps": 40},
                 }
             ],
             panels=["weights", "formula", "error"],

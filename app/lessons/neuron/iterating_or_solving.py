@@ -7,7 +7,7 @@ from app.lessons.neuron import other_data, updates_to_arrive
 
 SHARED = {
     "data": {"name": "linear", "seed": 0, "points": 40},
-    "model": {"bias": False, "weights": [-1, 1.5]},
+    "model": {"bias": False, "init_scale": 3},
     "stop": {"steps": 100},
 }
 
@@ -30,7 +30,7 @@ def one_step_reaches_the_end_of_descent(runs: Runs) -> object:
 LESSON = Lesson(
     place=2,
     title="Iterating or solving",
-    question="Why take small steps, if a formula gives the answer?",
+    question="Why iterate, if a formula has the answer?",
     text=r"""
         A linear neuron does not have to learn by trial. At the best weights the error has no slope in any direction,
         and that gives one linear equation for each weight. With the [[examples]] examples as the rows of $X$ and
@@ -50,7 +50,7 @@ LESSON = Lesson(
         The deeper reason is that the formula needs the output to be linear in the weights. Following the slope needs
         only a slope, so it will still work when we bend the output and stack neurons into networks.
     """,
-    predict="Bend the output with tanh. Does one step of solving still land at the bottom?",
+    predict="Bend the output with tanh. Is one step still enough?",
     answer="""
         No. The step is aimed at the bottom of a perfect bowl, and the surface is no longer one. Newton’s method now
         has to iterate too.
@@ -58,7 +58,7 @@ LESSON = Lesson(
     setups=[
         Setup(
             runs=[
-                {"title": "Solving", **SHARED, "optimizer": {"name": "newton"}},
+                {"title": "Solving", **SHARED, "optimizer": {"name": "newton", "damping": 0}},
                 {"title": "Iterating", **SHARED, "optimizer": {"learning_rate": 0.3}},
             ],
             panels=["surface", "landscape", "error"],  # The first suits a linear output, and the second tanh.

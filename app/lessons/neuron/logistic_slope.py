@@ -58,11 +58,11 @@ LESSON = Lesson(
             runs=[
                 {
                     "title": title,
-                    "data": {"name": "gaussians", "seed": 0, "points": 200, "noise": 0.4},
+                    "data": {"name": "gaussians", "seed": 0, "points": 64, "noise": 0.4, "split": [1, 0, 0]},
                     "model": {"bias": False, "weights": WRONG},
                     "loss": loss,
                     "optimizer": {"learning_rate": 0.5},
-                    "stop": {"steps": 600},
+                    "stop": {"steps": 500},
                 }
                 for title, loss in [("Cross-entropy", "cross_entropy"), ("Squared error", "squared")]
             ],

@@ -43,8 +43,8 @@ LESSON = Lesson(
         together, but hardly what each costs alone. In weight space, one direction changes the error a lot and another
         barely at all. The bowl has become a *ravine*.
 
-        Downhill now points across the ravine, while the bottom lies far along it. The steep walls, with curvature
-        $\lambda_{\max}$, force a small learning rate. Here it is $1 / \lambda_{\max}$. Along the floor, each update
+        From the walls, downhill points across the ravine, while the bottom lies far along it. Their steep curvature,
+        $\lambda_{\max}$, forces a small learning rate. Here it is $1 / \lambda_{\max}$. Along the floor, each update
         then covers only the share
 
         $$\lambda_{\min} / \lambda_{\max}$$

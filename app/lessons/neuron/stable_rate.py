@@ -5,7 +5,7 @@ import numpy as np
 from app.lessons.lesson import Claim, Lesson, Runs, Setup, Slider, last
 from app.lessons.neuron import distances, hessian
 
-RATES = {"Calm": 0.5, "Just below": 1.1, "Just above": 1.19}
+RATES = {"Calm": 0.5, "Just below": 1.08, "Just above": 1.18}
 
 
 def limit(runs: Runs) -> float:
@@ -27,8 +27,12 @@ def numbers(runs: Runs) -> dict[str, float]:
 
 
 def only_the_largest_rate_diverges(runs: Runs) -> object:
-    calm, below, above = (distances(run)[-1] for run in runs)
-    return max(calm, below) < 0.1 and above > 1 and RATES["Just below"] < limit(runs) < RATES["Just above"]
+    calm, below, above = map(distances, runs)
+    return (
+        max(calm[-1], below[-1]) < 0.1
+        and above[-1] > 1.5 * above[-11]
+        and RATES["Just below"] < limit(runs) < RATES["Just above"]
+    )
 
 
 LESSON = Lesson(
@@ -64,9 +68,9 @@ LESSON = Lesson(
                 {
                     "title": title,
                     "data": {"name": "linear", "seed": 0, "points": 40},
-                    "model": {"bias": False, "weights": [-1.5, 1.5]},
+                    "model": {"bias": False, "weights": [-1, 0.5]},
                     "optimizer": {"learning_rate": rate},
-                    "stop": {"steps": 40},
+                    "stop": {"steps": 24},
                 }
                 for title, rate in RATES.items()
             ],
@@ -90,7 +94,7 @@ LESSON = Lesson(
                 ),
             ],
             numbers=numbers,
-            view={"step": 6},
+            view={"step": 12},
             reseeded=lambda seed: {"seed": seed, "model.weights": None},
         )
     ],

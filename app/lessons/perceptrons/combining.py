@@ -37,8 +37,8 @@ LESSON = Lesson(
     """,
     predict="Replace the AND unit by its opposite, and then by a copy of x₁. Can the output still learn XOR?",
     answer="""
-        With the opposite, yes: its weight changes sign. With the copy, no: (1, 0) and (1, 1) now look the same, and
-        need different answers.
+        With the opposite, yes: its weight changes sign. With the copy, no: two cases now look the same, but need
+        different answers.
     """,
     setups=[
         Setup(

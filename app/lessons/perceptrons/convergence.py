@@ -37,7 +37,7 @@ def stops_within_the_bound(runs: Runs) -> bool:
     return converges(runs) and isinstance(found, Separation) and run.last_step <= found.bound(run.weights_at(0))
 
 
-NOISY = {"data.noise": 0.5}
+NOISY = {"data.points": 40, "data.noise": 0.5}
 
 LESSON = Lesson(
     place=2,
@@ -74,7 +74,7 @@ LESSON = Lesson(
                 {
                     "kind": "perceptron",
                     "title": "Perceptron",
-                    "data": {"name": "separable", "seed": 5, "points": 40, "margin": 0.1},
+                    "data": {"name": "separable", "seed": 3, "points": 14, "margin": 0.2},
                     "model": {"bias": False},
                     "stop": {"steps": 300},
                 }
@@ -83,7 +83,7 @@ LESSON = Lesson(
             controls=[Slider("data.margin"), Slider("data.noise")],
             claims=[
                 Claim(
-                    "Each update lowers the squared distance to the generous vector by the example’s squared length or more.",
+                    "Each update lowers the squared distance to the generous vector by at least ‖x‖².",
                     every_update_gains_its_own_length,
                     "Where the classes overlap, there is no such vector.",
                     NOISY,

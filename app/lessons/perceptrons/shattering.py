@@ -34,7 +34,7 @@ def shaken(x: list[list[int]]) -> Callable[[int], Changes]:
 LESSON = Lesson(
     place=4,
     title="What it cannot learn",
-    question="How many points can a perceptron label in every possible way?",
+    question="Which labellings are beyond a perceptron?",
     text=r"""
         A perceptron with two inputs and a bias draws one straight line. Give it three points in a triangle. There are
         [[three_all]] ways to sort them into two classes, and it can learn [[three_learned]]: all of them. We say that
@@ -55,7 +55,7 @@ LESSON = Lesson(
         the number of its weights. An extra feature such as $x_1 x_2$ raises it, but someone has to think of that
         feature.
     """,
-    predict="Drag the four points wherever you like. Can you find places where they are shattered?",
+    predict="Drag the four points. Can they ever be shattered?",
     answer="""
         Not without the extra feature. Either two pairs cross like diagonals, or one point lies among the others, and
         no line can cut it off alone.

@@ -43,8 +43,8 @@ LESSON = Lesson(
         staircase: flat terraces, with cliffs between them.
 
         This network has [[units]] hidden sign units, and must tell a disc from the ring around it. In the whole run
-        their weights move by [[sign_moved]]. Only the output learns, from whatever lines it was dealt, and it gets
-        [[sign_right]] right.
+        their weights move by [[sign_moved]]. Only the output learns, from the lines through the centre that it was
+        dealt, and it gets [[sign_right]] right.
 
         The cure is to round off the step. Far from zero, $\tanh z$ is almost the sign of $z$. In between it has a
         slope:
@@ -55,7 +55,7 @@ LESSON = Lesson(
         have become a hillside. Its hidden weights move by [[tanh_moved]], its lines close in around the disc, and it
         gets [[tanh_right]] right.
     """,
-    predict="Raise the learning rate as far as it goes. Do the sign units start to move?",
+    predict="Turn the rate right up. Do the sign units start to move?",
     answer="No. Their slope is exactly zero, and any rate times zero is zero. Only the output’s weights move faster.",
     setups=[
         Setup(

@@ -3,7 +3,7 @@
 from app.lessons.lesson import Choice, Claim, Lesson, Runs, Setup, last
 from app.lessons.perceptrons import converges, other_order
 
-NEAR = [[side * across, up] for across in (0.35, 1.0) for up in (-1.5, -0.5, 0.5, 1.5) for side in (-1, 1)]
+NEAR = [[side * across, up] for across in (0.25, 1.0) for up in (-1.5, -0.5, 0.5, 1.5) for side in (-1, 1)]
 CLASSES = [-1, 1] * 8 + [1] * 6
 MISLABELLED = [*CLASSES[:10], 1, *CLASSES[11:]]
 
@@ -16,7 +16,7 @@ def points(distance: float) -> list[list[float]]:
 FAR, CLOSE = points(6), points(1.25)
 DATA = {"task": "classification", "x": FAR, "y": CLASSES}
 CONTROLS = [
-    Choice("Easy examples", {"far away": {"data.x": FAR}, "close": {"data.x": CLOSE}}),
+    Choice("Easy six", {"far away": {"data.x": FAR}, "close": {"data.x": CLOSE}}),
     Choice("Labels", {"all right": {"data.y": CLASSES}, "one wrong": {"data.y": MISLABELLED}}),
 ]
 
@@ -42,20 +42,20 @@ LESSON = Lesson(
         zero for any example on the right side, however near or far. For the delta rule it is
         $\mathbf{w} \cdot \mathbf{x}$ itself, so every example pulls until its output is exactly its target.
 
-        Here are [[examples]] examples, with a clear gap between the classes. A few lie far out on their own side, and
+        Here are [[examples]] examples, with a clear gap between the classes. Six lie far out on their own side, and
         should be the easiest of all. The perceptron finds the gap in [[updates]] updates, and stops.
 
         Now open the other tab. To the delta rule, an output far above the target is a large error, even though its
         sign is right. It flattens and shifts its outputs to please the far examples, and that drags the boundary out
-        of the gap. It ends with a low squared error, and [[wrong]] examples in the wrong class.
+        of the gap. Its squared error keeps falling, yet it ends with [[wrong]] examples in the wrong class.
 
         Each rule keeps its own promise. The perceptron finds a perfect boundary if there is one. The delta rule, at a
         small rate, nears the least squared error whether there is or not.
     """,
-    predict="Make one label wrong, in each tab. Which rule is thrown off more?",
+    predict="Make one label wrong, in each tab. Which rule still settles?",
     answer="""
-        The perceptron. No line suits all the examples now, so its boundary never stops jumping. The delta rule’s
-        shifts a little, and settles.
+        Only the delta rule. No line suits all the examples now, so the perceptron’s boundary jumps to and fro without
+        end.
     """,
     setups=[
         Setup(

@@ -6,7 +6,7 @@ from app.lessons.lesson import Claim, Lesson, Runs, Setup, Slider
 from app.lessons.neuron import other_data
 from app.lessons.perceptrons import examples_of
 
-STARTS = {"Other start": [1.5, -2.5], "Perceptron": [-1.5, -2]}
+STARTS = {"From the right": [1.5, -2.5], "From the left": [-1.5, -2]}
 
 
 def numbers(runs: Runs) -> dict[str, float]:
@@ -45,9 +45,9 @@ LESSON = Lesson(
         inside. So does the average of two solutions: the cone is *convex*, one piece without dents.
 
         Learning is a walk into this cone. Whenever an example is wrong, the perceptron adds $t \, \mathbf{x}$ to its
-        weights. That is a step at a right angle to the example’s line, towards its good side. This run starts with
-        [[wrong]] mistakes and arrives after [[updates]] updates. Drag its start: it stops wherever it first lands in
-        the cone.
+        weights. That is a step at a right angle to the example’s line, towards its good side. The run on the left
+        begins with [[wrong]] mistakes and arrives after [[updates]] updates. The other finds a different solution:
+        each stops wherever it first lands in the cone.
     """,
     predict="Add more examples. Can the cone ever get wider?",
     answer="""

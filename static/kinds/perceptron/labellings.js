@@ -67,7 +67,8 @@ function scene(found, about, _palette) {
   return {
     x: axis(found, about, inRows, examples, 1, 1),
     y: axis(found, about, 0, inRows, columns, -1),
-    marks: () => marks,
+    backdrop: { depends: [marks], make: () => ({ marks }) },
+    marks: () => [],
   };
 }
 
