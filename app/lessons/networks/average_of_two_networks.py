@@ -57,12 +57,12 @@ LESSON = Lesson(
     predict="Take the hidden layers away. Can there still be a hill between two runs?",
     answer="""
         No. A single logistic neuron’s cross-entropy is convex: between two points it is never higher than at the
-        higher end. The runs now end close together, but they can only draw a straight line.
+        higher end. Both runs now end at the same weights, but those can only draw a straight line.
     """,
     setups=[
         Setup(
             runs=[from_seed("Network A", 0), from_seed("Network B", 1)],
-            panels=["between", "network", "decision"],
+            panels=["between", "network"],
             controls=[
                 Choice("Hidden", {"Two layers": {"model.hidden": [6, 6]}, "None": {"model.hidden": []}}),
                 Slider("seed", "Start (seed)", low=0, high=20, step=1),

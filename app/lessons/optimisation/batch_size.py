@@ -80,7 +80,7 @@ LESSON = Lesson(
             ],
             claims=[
                 Claim(
-                    "For the same work, mini-batches end far below the full batch, and jitter less than single examples.",
+                    "For equal work, mini-batches far outrun the full batch, and jitter less than single examples.",
                     mini_batches_are_quick_and_steady,
                     "For the same number of updates, the full batch keeps up.",
                     SAME_UPDATES,

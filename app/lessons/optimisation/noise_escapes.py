@@ -49,7 +49,7 @@ LESSON = Lesson(
 
         $$\Delta \mathbf{w} = -\varepsilon \, (\nabla E + \xi)$$
 
-        **A poor minimum.** Exact descent only ever goes downhill. It rolls into the first dip and stays there, at an
+        **A poor minimum.** Exact descent only ever goes downhill. It rolls into a shallow dip and stays there, at an
         error of [[dip_exact]]. The noisy run sometimes steps uphill. It is shaken out of shallow dips more easily than
         out of deep ones, and ends at [[dip_noisy]].
 
@@ -57,7 +57,7 @@ LESSON = Lesson(
         [[flat_exact]]. The noisy run wanders until it finds an edge, slides down, and ends at [[flat_noisy]].
 
         The shaking that frees a run also stops it from settling. So the rate $\varepsilon$ falls to zero during these
-        runs: explore first, settle later. Nothing guarantees the deepest minimum, as other seeds will show you.
+        runs: explore first, settle later. Nothing guarantees the deepest minimum: it is only made more likely.
     """,
     predict="Turn the noise down to 0.05. Will a little noise do the same job?",
     answer="""

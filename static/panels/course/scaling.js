@@ -1,16 +1,19 @@
 // Each run's final error against the size of its network, beside what theory says about size.
 
-import { showIf } from "../../base/dom.js";
+import { button, showIf } from "../../base/dom.js";
 import { number, whole } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { dots, head, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
+import { addRun, MOST_RUNS, setting } from "../../state/setup.js";
 import { isLayered, runTitle, selectedIndex } from "../../state/store.js";
 import { choice } from "../choice.js";
 import { decades } from "../series.js";
 
 /** @typedef {ReturnType<typeof pointOf>} Point */
+
+const OTHER_WIDTHS = [0.25, 0.5, 2];
 
 /** @type {Record<string, string>} */
 const SIZES = { units: "hidden units m", weights: "weights" };
@@ -91,11 +94,22 @@ function scene(points, size, guide, _palette) {
 /** @param {Point} point @param {string} guide @param {number} rows */
 function facts({ units, weights, training, heldOut, capacity }, guide, rows) {
   return [
-    `m = ${whole(units)}, ${whole(weights)} weights`,
+    guide === "vc" && capacity > 0
+      ? `md·ln(md) = ${number(capacity)}, for ${whole(rows)} rows`
+      : `m = ${whole(units)}, ${whole(weights)} weights`,
     `training ${number(training)}`,
     ...(heldOut >= 0 ? [`held out ${number(heldOut)}`] : []),
-    ...(guide === "vc" && capacity > 0 ? [`md·ln(md) = ${number(capacity)}, for ${whole(rows)} rows`] : []),
   ].join(" · ");
+}
+
+/** The set-up’s own controls reshape all runs alike, so other sizes come from here. */
+function addWidths() {
+  /** @type {number[]} */
+  const hidden = setting("model.hidden");
+  const shapes = OTHER_WIDTHS.map((factor) => hidden.map((units) => Math.ceil(units * factor)));
+  const fresh = shapes.filter((shape, k) => ![hidden, ...shapes.slice(0, k)].map(String).includes(String(shape)));
+  for (const shape of fresh)
+    addRun({ title: `${shape.join(" + ")} units`, "model.hidden": shape, "model.weights": null, edits: [] });
 }
 
 /** @type {Panel} */
@@ -106,15 +120,18 @@ export const scaling = {
   mount(frame) {
     const chart = new Chart(frame);
     const [sizeChoice, guideChoice] = [choice(frame, "size", "Size"), choice(frame, "guide", "Guide")];
+    const others = frame.tools.appendChild(button("Add other widths", addWidths));
     const [pointsFor, sceneFor] = [remembered(pointsOf), remembered(scene)];
     return {
-      update({ runs }, run) {
+      update({ runs, specs }, run) {
         const size = sizeChoice(Object.entries(SIZES));
         const guide = guideChoice(Object.entries(GUIDES).map(([name, { title }]) => [name, title]));
         const points = pointsFor(runs, size);
         const key = run.frames.validation_loss ? "Dots: training. Rings: held out." : "A dot for each run.";
         const isAlone = new Set(points.map((point) => sizeOf(point, size))).size < 2;
         frame.say(isAlone ? "Compare runs of different sizes to get a curve." : key + GUIDES[guide].sentence);
+        const hasRoom = specs.length === runs.length && specs.length + OTHER_WIDTHS.length <= MOST_RUNS;
+        showIf(others, isAlone && hasRoom && run.about.settings.model.hidden.length);
         showIf(chart.element, points.length);
         if (points.length) chart.show(sceneFor(points, size, guide, palette));
         const selected = points.find(({ index }) => index === selectedIndex());
