@@ -11,7 +11,7 @@ AGREE, DIFFER = 0.48, 0.02  # the truth's chance of each such outcome
 OUTCOMES = [(AGREE if a == b else DIFFER, f"sigmoid({a}x)*sigmoid({b}y)") for a in ("", "-") for b in ("", "-")]
 FORWARD = " + ".join(f"{p}*log({p}/({q}))" for p, q in OUTCOMES)
 REVERSE = " + ".join(f"{q}*log({q}/{p})" for p, q in OUTCOMES)
-START = [3, -1.5]
+START = [3.8, -2.6]
 STARTS = [Slider("start.0", "Start at x", -4, 4, 0.1), Slider("start.1", "Start at y", -4, 4, 0.1)]
 
 
@@ -22,12 +22,12 @@ def coins(expression: str) -> Json:
         "expression": expression,
         "start": START,
         "optimizer": {"learning_rate": 1},
-        "stop": {"steps": 60},
+        "stop": {"steps": 100},
     }
 
 
 def another_start(seed: int) -> Changes:
-    return {"start": (START + np.random.default_rng(seed).uniform(-0.5, 0.5, 2)).tolist()}
+    return {"start": (START + np.random.default_rng(seed).uniform(-0.3, 0.3, 2)).tolist()}
 
 
 def chances(runs: Runs) -> tuple[float, float]:

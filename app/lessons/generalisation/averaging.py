@@ -24,7 +24,7 @@ def dropout_helps(runs: Runs) -> bool:
 LESSON = Lesson(
     place=5,
     title="Averaging and dropout",
-    question="Can many overfitted networks make one good one?",
+    question="Can many overfitted networks make a better one?",
     text=r"""
         Train eight networks, from different starts and on random redraws of the training points. All overfit, but each
         in its own way. Average their predictions, and the quirks tend to cancel. For squared error this is exact, with
@@ -44,7 +44,8 @@ LESSON = Lesson(
     """,
     predict="Make the eight members linear, so that they nearly agree. Does averaging still gain much?",
     answer="""
-        No. Their lines are much alike, so there is little to cancel. Averaging cannot cure a mistake that all share.
+        No. Their lines are much alike, so there is little to cancel. Yet on so few points they do no worse: averaging
+        softens overfitting, and does not undo it.
     """,
     setups=[
         Setup(
@@ -52,8 +53,8 @@ LESSON = Lesson(
             runs=[
                 on_moons(
                     "Eight networks",
-                    model={"hidden": [12], "activation": "tanh"},
-                    optimizer={"name": "adam", "learning_rate": 0.05},
+                    model={"hidden": [6], "activation": "tanh"},
+                    optimizer={"name": "adam", "learning_rate": 0.03},
                     ensemble={"members": 8, "over": "bootstrap"},
                 )
             ],
