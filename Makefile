@@ -2,13 +2,16 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: run test lint format bench browser
+.PHONY: run test lint format bench browser warm
 
 run: .venv/.run
 	$(BIN)/ravine
 
-test: .venv/.dev browser
+# Compiles every kernel, so that the tests' servers need not.
+warm: .venv/.dev
 	$(BIN)/python -m engine.warmup
+
+test: warm browser
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev node_modules/.package-lock.json
@@ -24,7 +27,7 @@ format: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix
 	npx biome check --write
 
-bench: .venv/.dev browser
+bench: warm browser
 	$(BIN)/python -m benchmarks
 
 # The browser tests use the Chromium on PATH. Without one, Debian's is installed where that is allowed, else Playwright's.

@@ -52,7 +52,7 @@ function bestStepMarks({ frames, stopReason, about }, clock, metric) {
     frames[`validation_${metric}`].at(isRestored ? -1 : best),
   ];
   const text = `Lowest held-out error, at update ${whole(step)}`;
-  return [dots([x], [y], palette.card, { size: 11, rim: palette.ink, text }), label(x, y, "best")];
+  return [dots([x], [y], palette.card, { size: 11, rim: palette.ink, text })];
 }
 
 /** @param {Run[]} runs @param {Run} run @param {string} clock @param {string} metric @param {Json | null} baselines @param {unknown[]} _looks */
@@ -162,7 +162,9 @@ export const error = {
           ),
         );
         frame.say(
-          run.frames.validation_loss ? "Solid: training rows. Dashed: held out." : "It should fall, then level off.",
+          run.frames.validation_loss
+            ? "Solid: training. Dashed: held out. Ring: best."
+            : "It should fall, then level off.",
         );
         if (moment) frame.report(facts(run.about, moment.metrics, metric));
       },

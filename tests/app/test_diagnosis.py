@@ -54,11 +54,12 @@ def test_the_default_run_gets_no_alarm(client):
 def test_no_preset_of_the_playground_gets_an_alarm(client):
     script = f"""
         const [{{ allPresets }}, {{ state }}] = [await import("{STATE}/presets.js"), await import("{STATE}/store.js")];
+        const {{ REMEDY_PRESETS }} = await import("{STATE}/remedies.js");  // These overfit on purpose.
+        const plain = Object.entries(allPresets()).filter(([name]) => !(name in REMEDY_PRESETS));
         state.catalog = {client.get("/catalog").text};
-        console.log(JSON.stringify(Object.values(allPresets()).flatMap((preset) => preset.specs())));"""
+        console.log(JSON.stringify(plain.flatMap(([, preset]) => preset.specs())));"""
     specs = json.loads(subprocess.check_output(["node", "--input-type=module"], input=script.encode()))
     assert len(specs) >= 10
-    specs = [spec for spec in specs if not spec.get("posterior")]  # A sampler is not diagnosed.
     assert [(spec, findings) for spec in specs if (findings := previewed(client, spec))] == []
 
 

@@ -76,7 +76,7 @@ def test_every_endpoint_parameter_and_field_of_a_run_is_documented(client, serve
         for method, about in methods.items():
             endpoints.add(f"{method.upper()} {re.sub(r'[a-z]+_id', 'id', path).replace('{step}', '{n}')[7:]}")
             names |= {each["name"] for each in about.get("parameters", []) if each["in"] == "query"}
-    assert {text for text in quoted_anywhere() if re.match("[A-Z]+ /", text)} == endpoints
+    assert {text.partition("?")[0] for text in quoted_anywhere() if re.match("[A-Z]+ /", text)} == endpoints
     assert names - quoted_anywhere() == set()
 
 

@@ -1,27 +1,46 @@
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
 def serious_findings(page):
-    violations = Axe().run(page).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")]
+    """In both themes."""
+    found = []
+    for theme in ("dark", "light"):
+        page.evaluate("(theme) => { document.documentElement.dataset.theme = theme; }", theme)
+        violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+        serious = (each for each in violations if each["impact"] in ("serious", "critical"))
+        found += [(theme, each["id"], each["nodes"][0]["html"]) for each in serious]
+    return found
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_no_serious_accessibility_finding(visit, server, scheme):
-    playground = visit(color_scheme=scheme).settle()
-    playground.page.get_by_text("More: schedule").click()
+def test_the_playground_has_no_serious_accessibility_finding(playground, server):
+    page = playground.page
+    page.get_by_text("More: schedule").click()
     playground.traces("surface")
-    assert serious_findings(playground.page) == []
+    assert serious_findings(page) == []
     playground.choose("function").type("Learning rate", 5)
     expect(playground.button("Try it")).to_be_visible()
-    assert serious_findings(playground.page) == []
-    playground.choose("network").share()
-    assert serious_findings(playground.page) == []
-    playground.page.goto(f"{server.url}/runs")
-    expect(playground.page.locator("#gallery li")).to_have_count(1)
-    assert serious_findings(playground.page) == []
+    assert serious_findings(page) == []
+    for preset in ("perceptron", "rnn_addition", "window", "hopfield", "boltzmann", "dropout"):
+        assert serious_findings(playground.choose(preset).page) == [], preset
+    playground.share()
+    playground.button("Sweep…").click()
+    assert serious_findings(page) == []
+    playground.labelled("Count").fill("2")
+    playground.button("Start the sweep").click()
+    expect(page.locator("#standing")).to_contain_text("finished")
+    assert serious_findings(page) == []
+    page.goto(f"{server.url}/runs")
+    expect(page.locator("#gallery li")).to_have_count(2)
+    assert serious_findings(page) == []
+
+
+def test_the_lessons_have_no_serious_accessibility_finding(visit):
+    visitor = visit("/lessons")
+    assert serious_findings(visitor.page) == []
+    visitor.page.get_by_role("link", name="The cashier").click()
+    expect(visitor.step).to_have_text("1")
+    assert serious_findings(visitor.settle().page) == []
 
 
 def test_the_api_reference_needs_no_other_origin(visit):

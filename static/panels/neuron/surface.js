@@ -110,7 +110,7 @@ export const surface = {
     const menus = [choice(frame, "i", "Weight along x"), choice(frame, "j", "Weight along y")];
     const heldChoice = choice(frame, "held", "Where the other weights are held");
     return {
-      update({ moment }, run) {
+      update({ moment, runs }, run) {
         const { about } = run;
         const names = about.size > 2 ? numbered(indexes(about.size).map((k) => weightName(about, k))) : [];
         const pair = chosenPair(run);
@@ -161,7 +161,9 @@ export const surface = {
           frame.say("The dots are samples from the posterior: they spread furthest where the bowl is shallowest.");
         else if (about.settings.ensemble)
           frame.say("The dots are the members. The path and the surface are the first one’s.");
-        else frame.say(`${shadows}Online learning heads for one example’s line.`);
+        else if (runs.some((each) => phaseAt(each).batch < each.about.data.training))
+          frame.say(`${shadows}Online learning heads for one example’s line.`);
+        else frame.say(shadows);
         frame.report(facts(run, slice));
       },
       destroy: () => chart.destroy(),
