@@ -29,8 +29,10 @@ def policy(response):
 
 def test_only_embeds_may_be_framed_and_their_policy_is_otherwise_the_same(server, client, owned):
     embed = client.get(f"{server.url}/embed/{owned['id']}")
-    assert embed.status_code == 200 and "&lt;b&gt;Mine" in embed.text
-    assert "set-cookie" not in embed.headers and "x-frame-options" not in embed.headers
+    assert embed.status_code == 200
+    assert "&lt;b&gt;Mine" in embed.text
+    assert "set-cookie" not in embed.headers
+    assert "x-frame-options" not in embed.headers
     for path in ("/", f"/r/{owned['id']}", "/runs", "/lessons", "/api/v1/runs", "/static/icon.svg", "/embed/a/b"):
         assert policy(client.get(server.url + path)) == policy(embed) | {"frame-ancestors 'none'"}, path
     assert "frame-ancestors 'none'" not in policy(embed)
@@ -39,7 +41,8 @@ def test_only_embeds_may_be_framed_and_their_policy_is_otherwise_the_same(server
 def test_an_embed_of_a_run_that_is_gone_can_still_say_so_in_its_frame(server, client, owned):
     for path in ("/embed/gone", f"/embed/{owned['id']}?view=gone"):
         response = client.get(server.url + path)
-        assert response.status_code == 404 and "frame-ancestors 'none'" not in policy(response)
+        assert response.status_code == 404
+        assert "frame-ancestors 'none'" not in policy(response)
 
 
 @pytest.mark.parametrize("known_by", ["key", "referer"])
@@ -55,14 +58,16 @@ def test_an_embed_changes_nothing_even_with_the_owners_credentials(server, clien
         assert client.request(method, url, json={}, headers=headers).status_code == 403, (method, path)
     assert client.get("/runs", headers=headers).json()["items"] == []
     assert client.get(f"/runs/{owned['id']}", headers=headers).json()["owned"] is False
-    assert client.get("/runs").json() == before and before["items"][0]["owned"]
+    assert client.get("/runs").json() == before
+    assert before["items"][0]["owned"]
 
 
 def test_an_embed_trains_drafts_that_only_it_can_delete(server, stranger):
     response = stranger.post("/runs?saved=false&wait=30", json=SHORT, headers={**KEY, "Origin": server.url})
     draft = response.json()
     assert (draft["saved"], draft["step"]) == (False, 3)
-    assert "set-cookie" not in response.headers and not draft.get("owner_token")
+    assert "set-cookie" not in response.headers
+    assert not draft.get("owner_token")
     assert stranger.delete(f"/runs/{draft['id']}", headers={"Ravine-Embed": "another"}).status_code == 403
     assert stranger.delete(f"/runs/{draft['id']}", headers=KEY).status_code == 204
 
@@ -92,7 +97,8 @@ def test_an_animation_has_every_frame_in_order_and_what_stands_still_does_not_fl
         *((np.array(each.convert("RGB"), int), each.info["duration"]) for each in ImageSequence.Iterator(gif)),
         strict=True,
     )
-    assert durations == (80,) * 19 + (1500,) and gif.info["loop"] == 0
+    assert durations == (80,) * 19 + (1500,)
+    assert gif.info["loop"] == 0
     assert np.abs(np.array(shown) - frames).max() <= 1
     assert all(np.array_equal(frame[20:], shown[0][20:]) for frame in shown)
     assert shown[0][0, 0].tolist() == [255, 255, 255]
@@ -115,7 +121,8 @@ SMALL = encoded(np.random.default_rng(0).integers(0, 255, (8, 8, 3)))
 )
 def test_bad_frames_are_refused_by_cause(client, frames, cause):
     response = join(client, frames)
-    assert response.status_code == 422 and cause in response.json()["detail"][0]["msg"]
+    assert response.status_code == 422
+    assert cause in response.json()["detail"][0]["msg"]
 
 
 def test_the_manual_states_the_limits():

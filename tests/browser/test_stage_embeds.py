@@ -61,14 +61,18 @@ def test_the_dialogs_code_works_in_the_owners_browser_without_the_owners_cookie(
     expect(embed.page.locator(".panel:visible h2")).to_have_text(["Error surface", "Weights"])
     saved = embed.read("run.frames.train_loss")
     enter(embed, "Learning rate", 0.1)
-    assert embed.settle().read("run.about.phases[0].rate") == 0.1 and embed.read("run.frames.train_loss") != saved
+    assert embed.settle().read("run.about.phases[0].rate") == 0.1
+    assert embed.read("run.frames.train_loss") != saved
     expect(embed.page.get_by_role("link", name="Open in Ravine")).to_have_attribute("href", re.compile("^/#"))
     renamed = embed.page.evaluate(
         "(id) => fetch('/api/v1/runs/' + id, { method: 'PATCH', body: '{}' }).then((answer) => answer.status)",
         before[0]["id"],
     )
-    assert renamed == 403 and len(asked) > 4 and not any("cookie" in each.all_headers() for each in asked)
-    assert owner.request.get(f"{server.url}/api/v1/runs").json()["items"] == before and len(before) == 2
+    assert renamed == 403
+    assert len(asked) > 4
+    assert not any("cookie" in each.all_headers() for each in asked)
+    assert owner.request.get(f"{server.url}/api/v1/runs").json()["items"] == before
+    assert len(before) == 2
     assert [each["value"] for each in owner.context.cookies()] == [each["value"] for each in cookies]
     embed.button("Start again").click()
     assert embed.settle().read("run.frames.train_loss") == saved
@@ -88,7 +92,8 @@ def test_a_small_frame_on_another_site_retrains_a_long_run_on_an_upload(course, 
         assert not draft["saved"], "it must be too long for a preview"
         assert embed.read("run.frames.train_loss.at(-1)") == slower["metrics"]["train_loss"]
 
-        assert embed.colours("error") > 3 and embed.panel("error").locator(".chart").bounding_box()["height"] > 180
+        assert embed.colours("error") > 3
+        assert embed.panel("error").locator(".chart").bounding_box()["height"] > 180
         outside = """(all) => all.filter((each) => each.checkVisibility()).filter((each) => {
             const { right, bottom } = each.getBoundingClientRect();
             return right > 360 || bottom > 400;

@@ -34,7 +34,8 @@ def share_unlike_the_screen(playground, panel):
     """Of the pixels under the header. Both are blurred a little, since their edges are smoothed differently."""
     png = Image.open(BytesIO(saved(playground, panel, "PNG")))
     width, height = playground.panel(panel).evaluate("(panel) => [panel.offsetWidth, panel.offsetHeight]")
-    assert png.size == (2 * width, 2 * height) and png.convert("RGBA").getchannel("A").getextrema() == (255, 255)
+    assert png.size == (2 * width, 2 * height)
+    assert png.convert("RGBA").getchannel("A").getextrema() == (255, 255)
     playground.page.mouse.move(0, 0)
     hidden = ".handle span, .hovertext, .diagram .icon { visibility: hidden }"
     screen = Image.open(BytesIO(playground.panel(panel).screenshot(style=hidden)))
@@ -55,7 +56,8 @@ def test_pictures_show_what_the_screen_does(playground):
     playground.seek(7)
     drawing = ElementTree.fromstring(saved(playground, "surface", "SVG"))
     assert {"Error surface", "weight w₁", "least squares", "−2"} <= set(texts(drawing))
-    assert not list(drawing.iter(f"{SVG}foreignObject")) and len(list(drawing.iter(f"{SVG}image"))) == 1
+    assert not list(drawing.iter(f"{SVG}foreignObject"))
+    assert len(list(drawing.iter(f"{SVG}image"))) == 1
     # The run's head is a circle of radius 6 in the moving layer, where Plotly's axes put its weights.
     [(layer, head)] = [
         (layer, path.get("d"))
@@ -107,10 +109,14 @@ def test_an_animation_waits_for_each_step_and_can_be_cancelled(playground):
     playground.labelled("Seconds").fill("2")
     gif = Image.open(BytesIO(downloaded(playground, "Record")))
     assert (gif.format, gif.n_frames, gif.info["duration"]) == ("GIF", 4, 500)
-    for frame, place in zip(ImageSequence.Iterator(gif), places, strict=True):
-        # A square that fits into the head, but into no line or other dot.
-        x, y = np.round(place * gif.width / width).astype(int)
-        assert np.abs(np.array(frame.convert("RGB"), int)[y - 4 : y + 5, x - 4 : x + 5] - ORANGE).max() < 25
+    orange = [
+        np.abs(np.array(each.convert("RGB"), int) - ORANGE).max(axis=2) < 25 for each in ImageSequence.Iterator(gif)
+    ]
+    centres = np.round(np.array(places) * gif.width / width).astype(int)
+    filled = np.array([[frame[y - 6 : y + 7, x - 6 : x + 7].mean() for x, y in centres] for frame in orange])
+    # The head is larger than the dots that it leaves behind, and no frame shows a later step.
+    assert filled.argmax(axis=1).tolist() == [0, 1, 2, 3]
+    assert np.triu(filled, 1).max() == 0
     expect(playground.step).to_have_text("20")
 
     # While the server's answer is held back, it stays at its first frame.
