@@ -76,8 +76,8 @@ def get(connection: Connection, sweep_id: str) -> SweepRow:
     return row
 
 
-def get_plan(connection: Connection, sweep_id: str, *columns: str) -> Row[Any]:
-    query = select(sweep_plans.c[columns]).where(sweep_plans.c.sweep_id == get(connection, sweep_id).id)
+def get_plan(connection: Connection, sweep_id: str, *columns: str) -> Row[*tuple[Any, ...]]:
+    query = select(*sweep_plans.c[columns]).where(sweep_plans.c.sweep_id == get(connection, sweep_id).id)
     return connection.execute(query).one()
 
 

@@ -29,13 +29,13 @@ _LISTED = select(
 )
 
 
-def _found(row: Row[Any] | None) -> Row[Any]:
+def _found(row: Row[*tuple[Any, ...]] | None) -> Row[*tuple[Any, ...]]:
     if row is None:
         raise NotFoundError(NO_UPLOAD)
     return row
 
 
-def _facts(row: Row[Any]) -> dict[str, Any]:
+def _facts(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     facts = {str(name): value for name, value in row._asdict().items()}
     return facts | {"created_at": datetime.fromtimestamp(row.created_at, UTC)}
 
@@ -65,7 +65,7 @@ def describe(connection: Connection, owner: str, upload_id: str) -> dict[str, An
     return facts | summary
 
 
-def get_file(connection: Connection, upload_id: str) -> Row[Any]:
+def get_file(connection: Connection, upload_id: str) -> Row[*tuple[Any, ...]]:
     query = select(uploads.c.name, uploads.c.format, uploads.c.reading, uploads.c.content)
     return _found(connection.execute(query.where(uploads.c.id == upload_id)).first())
 
