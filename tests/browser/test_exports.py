@@ -8,6 +8,15 @@ from tests.app.exporting import RUNS
 from tests.browser.conftest import Playground
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
+PANELS = {  # Of each kind, one that shows a moment and, where there is one, one that shows the whole run.
+    "function": "terrain,formula",
+    "perceptron": "correction,proof",
+    "rnn": "rnn-states,rnn-lags",
+    "window": "word-vectors,one-window",
+    "hopfield": "visit,couplings",
+    "general": "boltzmann-distribution,error",
+    "network": "network,landscape",
+}
 
 
 @pytest.fixture
@@ -62,19 +71,26 @@ def test_an_unsaved_run_plays_offline_and_is_imported(visit, post, open_offline,
     assert copy.page.locator("img[src=x]").count() == 0
 
 
+def check_drawn_and_scrubbed(copy):
+    for panel in copy.page.locator("[data-panel]:has(.chart > canvas)").all():
+        copy.until(lambda panel=panel: copy.colours(panel.get_attribute("data-panel")) > 1)
+    numbers = copy.page.locator("#board :is(.facts, .equations)").all_inner_texts
+    at_the_end = numbers()
+    copy.labelled("Update").fill("1")
+    copy.until(lambda: numbers() != at_the_end)
+    copy.page.keyboard.press("End")
+    copy.until(lambda: numbers() == at_the_end)
+    assert copy.page.get_by_text("Ravine’s engine").count() == 0
+
+
 def test_every_kind_plays_offline(post, server, open_offline, tmp_path):
-    for name in ("function", "perceptron", "rnn", "window", "hopfield", "general", "network"):
+    for name, panels in PANELS.items():
         with server.client() as client:
-            page = client.get(f"/runs/{post(RUNS[name])['id']}/export/page.html").raise_for_status()
+            page = client.get(f"/runs/{post(RUNS[name])['id']}/export/page.html?panels={panels}").raise_for_status()
         (path := tmp_path / f"{name}.html").write_bytes(page.content)
         copy = open_offline(path)
-        facts = copy.page.locator("#board .facts")
-        at_the_end = copy.until(lambda facts=facts: "".join(facts.all_inner_texts()))
-        copy.labelled("Update").fill("1")
-        copy.until(lambda facts=facts, before=at_the_end: "".join(facts.all_inner_texts()) != before)
-        for panel in copy.page.locator("[data-panel]:has(.chart > canvas)").all():
-            copy.until(lambda copy=copy, panel=panel: copy.colours(panel.get_attribute("data-panel")) > 1)
-        assert copy.page.get_by_text("Ravine’s engine").count() == 0, name
+        expect(copy.page.locator("[data-panel]")).to_have_count(2)
+        check_drawn_and_scrubbed(copy)
     copy.labelled("What the edges show").select_option("gradients")
     expect(copy.notices).to_contain_text("needs Ravine’s engine")
     expect(copy.labelled("What the edges show")).to_have_value("weights")
