@@ -48,7 +48,7 @@ export function offerEmbed(shared) {
   const fields = about ? offeredControls(about).map(({ field, title }) => [field, title]) : [];
   link = shared;
   offer(panels, "Panels", shown, [state.view.enlarged ?? shown[0]?.[0]]);
-  offer(controls, "Controls", fields, [fields[0]?.[0]]);
+  offer(controls, "Controls", fields, ["optimizer.learning_rate", "learning_rate"]);
   showCode();
 }
 

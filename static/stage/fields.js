@@ -23,12 +23,13 @@ const ACTS = {
   label_smoothing: ({ loss }) => loss === "cross_entropy",
   threshold: ({ data }) => data.classes?.length === 2,
   "model.dropout": ({ layers }) => layers.length > 1,
-  "model.activation": ({ kind, layers }) => kind !== "network" || layers.length > 1,
+  "model.activation": ({ layers, settings }) => layers.length > 1 || settings.model.hidden > 0,
   "model.forget_bias": ({ settings }) => settings.model.cell === "lstm",
   "model.init": () => !selectedSpec().model?.weights,
   "model.init_scale": () => !selectedSpec().model?.weights,
   "optimizer.schedule.period": ({ settings }) => settings.optimizer.schedule.name !== "constant",
   "optimizer.schedule.factor": ({ settings }) => settings.optimizer.schedule.name !== "constant",
+  "penalty.l1": ({ settings }) => settings.optimizer.name === "sgd",
   "stop.steps": ({ settings }) => !settings.stop.epochs,
 };
 
