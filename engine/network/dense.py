@@ -80,7 +80,7 @@ class Dense:
         """Every unit's sum, activity and δ for these examples. Each δ carries the batch mean's 1/len(rows)."""
         sheet = self._worksheet(len(rows), dropout)
         passes.batch_gradient(self.network, examples, rows, weights, sheet, np.zeros((2, self.size)))
-        return Worksheet(*(part[..., : len(rows)] for part in sheet[:-2]))
+        return Worksheet._make([*(part[..., : len(rows)] for part in sheet[:-2]), None, None])
 
     def masks(self, rows: Integers, dropout: Floats) -> list[Floats]:
         """For each hidden layer, the factor on each unit (rows) for each of these examples (columns)."""

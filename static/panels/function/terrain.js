@@ -81,7 +81,9 @@ export const terrain = {
         const hasGaps = found?.z?.some((/** @type {unknown[]} */ row) => row.includes(null));
         frame.say(
           found?.error ??
-            `Every run leaves from the same start.${hasGaps ? " Where it is blank, the expression is undefined." : " Watch who follows the valley, and who bounces across it."}`,
+            (hasGaps
+              ? "Where it is blank, the expression is undefined."
+              : "Watch whether a path follows the valley, or bounces across it."),
         );
         if (moment?.weights) frame.report(`f${vector(moment.weights, 4)} = ${number(moment.metrics.train_loss, 4)}`);
       },
