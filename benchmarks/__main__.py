@@ -17,6 +17,7 @@ NAMES = (
     "sweeps",
     "turns",
     "exports",
+    "lessons",
     "kinds",
     "boltzmann",
     "rnn",

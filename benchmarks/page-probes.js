@@ -15,6 +15,13 @@ function onShown(panel, look, report) {
 window.probes = {
   firstPlot: new Promise((resolve) => onShown("surface", Date.now, (_, time) => resolve(time))),
 
+  /** When the main panel, whichever it is, first has a picture. */
+  firstPicture: new Promise((resolve) => {
+    const isDrawn = () => [...document.querySelectorAll(".main .body canvas")].some((canvas) => canvas.style.width);
+    const look = () => (isDrawn() ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
+    look();
+  }),
+
   /** Animation frames a second, and how many of them show a new step from the engine. */
   async playback(seconds) {
     const { state } = await store();
