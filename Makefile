@@ -12,7 +12,7 @@ warm: .venv/.dev
 	$(BIN)/python -m engine.warmup
 
 test: warm browser
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -18,3 +18,8 @@ def server():
     with Server() as running:
         yield running
         assert "Traceback" not in running.output, running.output
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests come last. Playwright holds an event loop from then on, and other tests start their own."""
+    items.sort(key=lambda item: "browser" in item.path.parent.name)

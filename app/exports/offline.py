@@ -1,8 +1,6 @@
 """One HTML file with the playground's own modules and styles, and the answers that they would ask the server for."""
 
 import gzip
-import posixpath
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +10,7 @@ from typing import Any
 from app.encoding import to_json
 from app.exports.answers import PageRequest, kept_moments, pictures
 from app.exports.run_file import without_ids
-from app.routes.assets import compressed, playground_sheets
+from app.routes.assets import compressed, modules_of, playground_sheets
 from app.routes.pages import templates
 from app.routes.previews import preview_item
 from app.routes.system import catalog
@@ -22,7 +20,6 @@ from engine.recording import Recording
 from engine.views import View, scoring
 
 STATIC, ENTRY = ASSETS / "static", "offline.js"
-IMPORT = re.compile(r'^((?:import|export|\}) (?:[^"\n]*from )?")(\.[^"]+)(";)', re.MULTILINE)
 
 
 def page(recordings: Sequence[Recording], rows: Sequence[RunRow], request: PageRequest) -> str:
@@ -56,25 +53,10 @@ def _address(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
-def _modules() -> dict[str, str]:
-    """The entry and all that it imports. A module at a data: address has no folder, so they go by whole names."""
-    found: dict[str, str] = {}
-    waiting = [ENTRY]
-    while waiting:
-        if (name := waiting.pop()) in found:
-            continue
-
-        def whole_name(match: re.Match[str], folder: str = posixpath.dirname(name)) -> str:
-            waiting.append(posixpath.normpath(posixpath.join(folder, match[2])))
-            return match[1] + waiting[-1] + match[3]
-
-        found[name] = _address("text/javascript", IMPORT.sub(whole_name, (STATIC / name).read_text("utf-8")).encode())
-    return found
-
-
 @cache
 def _program() -> dict[str, Any]:
-    modules = _modules()
+    # A module at a data: address has no folder, so they go by whole names.
+    modules = {name: _address("text/javascript", source.encode()) for name, source in modules_of(ENTRY).items()}
     import_map = to_json({"imports": modules})
     sheets = b"\n".join((STATIC / "css" / f"{name}.css").read_bytes() for name in ["base", *playground_sheets()])
     return {

@@ -3,6 +3,8 @@
 import gzip
 import json
 import mimetypes
+import posixpath
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -23,6 +25,7 @@ VENDORED = {
     "swagger.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
 }
 
+IMPORT = re.compile(r'^((?:import|export|\}) (?:[^"\n]*from )?")(\.[^"]+)(";)', re.MULTILINE)
 FOR_GOOD = "public, max-age=31536000, immutable"
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse modules.
@@ -34,11 +37,26 @@ def vendor_url(name: str) -> str:
     return f"/vendor/{distribution(VENDORED[name][0]).version}/{name}"
 
 
+def modules_of(entry: str) -> dict[str, str]:
+    """The sources of this module and of all that it imports, by their paths in static/, and importing by those."""
+    found: dict[str, str] = {}
+    waiting = [entry]
+    while waiting:
+        if (name := waiting.pop()) in found:
+            continue
+
+        def whole_name(match: re.Match[str], folder: str = posixpath.dirname(name)) -> str:
+            waiting.append(posixpath.normpath(posixpath.join(folder, match[2])))
+            return match[1] + waiting[-1] + match[3]
+
+        found[name] = IMPORT.sub(whole_name, (ASSETS / "static" / name).read_text("utf-8"))
+    return found
+
+
 @cache
-def module_urls() -> list[str]:
+def module_urls(entry: str) -> list[str]:
     """Named in the page's head, so that the browser fetches them together instead of import by import."""
-    paths = [ASSETS / "static" / "bench.js", *(ASSETS / "static").glob("*/**/*.js")]
-    return sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in paths)
+    return [f"/static/{name}" for name in modules_of(entry) if name != entry]
 
 
 @cache
@@ -55,7 +73,8 @@ def lasting(url: str) -> str:
 @cache
 def import_map() -> Markup:
     """Sends the modules' imports of each other to their lasting addresses."""
-    return Markup(json.dumps({"imports": {url: lasting(url) for url in module_urls()}}))
+    urls = sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").rglob("*.js"))
+    return Markup(json.dumps({"imports": {url: lasting(url) for url in urls}}))
 
 
 def import_map_source() -> str:

@@ -104,6 +104,8 @@ def _is_the_model(trials: Trials, cure: Trial) -> bool:
     control = trials.run(Remedy("same model", settings)) if settings else None
     if control and control.level("train_loss") < KEPT * max(case.level("train_loss"), cure.level("train_loss")):
         return False
+    if getattr(case.learner.spec.stop, "patience", None):  # It levelled off where it stopped, by held-out rows.
+        return cure.metrics["validation_loss"].min() < 0.75 * case.log.metrics["validation_loss"].min()
     if case.validated:
         return True
     if case.learner.rows < FEWEST_TO_HOLD_OUT:

@@ -1,5 +1,7 @@
 """What a server refuses before it looks at a request."""
 
+import re
+
 import psutil
 import pytest
 
@@ -41,7 +43,8 @@ def test_a_foreign_origin_may_not_write(stranger, method, origin):
 def test_every_answer_carries_a_strict_policy(client, path):
     headers = client.get(path).headers
     policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
-    assert policy.get("script-src", policy["default-src"]) == "'self'"
+    assert policy["default-src"] == "'self'"
+    assert re.fullmatch(r"'self' 'sha256-[\w+/=]+'", policy["script-src"])  # The one inline script is the import map.
     assert headers["x-content-type-options"] == "nosniff"
 
 

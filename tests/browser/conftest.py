@@ -103,23 +103,45 @@ class Playground:
         return link
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
-    """Playwright holds an event loop while it is open, and other modules' tests start their own."""
     with chromium() as running:
         yield running
 
 
+@pytest.fixture(scope="session")
+def idle_contexts():
+    """Visitors who have left. A new one takes over a cache, which spares most of a page's loading, and nothing else."""
+    return []
+
+
+def forget_visitor(context, server):
+    for page in context.pages:
+        page.close()
+    blank = context.new_page()
+    context.new_cdp_session(blank).send(
+        "Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "local_storage"}
+    )
+    blank.close()
+    context.clear_cookies()
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, idle_contexts):
     """Opens an address as a new visitor. The test fails on a script error or a request to another origin."""
-    contexts, faults = [], []
+    contexts, faults = {}, []
 
     def open_page(address="/", **options):
         url = server.url + address if address.startswith("/") else address
         origin = "/".join(url.split("/")[:3])
-        contexts.append(browser.new_context(**{"viewport": DESKTOP, **options}))
-        page = contexts[-1].new_page()
+        is_usual = origin == server.url and not options
+        context = (
+            idle_contexts.pop()
+            if is_usual and idle_contexts
+            else browser.new_context(**{"viewport": DESKTOP, **options})
+        )
+        contexts[context] = is_usual
+        page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         # Refusals and a server that is down show up as failed loads, and have tests of their own.
         page.on(
@@ -132,8 +154,12 @@ def visit(browser, server):
         return Playground(page)
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for context, is_usual in contexts.items():
+        if is_usual:
+            forget_visitor(context, server)
+            idle_contexts.append(context)
+        else:
+            context.close()
     assert not faults
 
 

@@ -52,7 +52,10 @@ def test_the_dialogs_code_works_in_the_owners_browser_without_the_owners_cookie(
     code = playground.labelled("Code to paste").input_value()
     before = owner.request.get(f"{server.url}/api/v1/runs").json()["items"]
     cookies, asked = owner.context.cookies(), []
-    owner.context.on("request", lambda request: request.resource_type == "fetch" and asked.append(request))
+    owner.context.once(
+        "page",
+        lambda page: page.on("request", lambda request: request.resource_type == "fetch" and asked.append(request)),
+    )
 
     # Cookies ignore ports, so the browser would send the owner's to this frame.
     embed = course(f'{code}<iframe src="{server.url}/runs"></iframe>', "127.0.0.1", owner.context).settle()

@@ -8,6 +8,7 @@ from pytest import approx
 
 from engine.data.roles import likely_target, likely_task, reason_to_leave_out
 from engine.data.table import TEST, TRAINING
+from engine.diagnosis.findings import diagnose
 from engine.errors import InputError
 from engine.experiment import prepare
 from engine.spec.run import parse_spec, with_changes
@@ -156,3 +157,12 @@ def test_the_defaults_alone_learn_what_no_line_can_and_stop_at_the_best():
 @pytest.mark.parametrize("fields", [{"penalty": {"l1": 0.01}}, {"batch_size": "full"}, {"data": {"split": [1, 0, 0]}}])
 def test_the_defaults_give_way_to_what_is_asked_for(fields):
     assert train(on_sheet(PEOPLE, **fields)).state.stop_reason in ("steps", "patience")
+
+
+def test_a_run_that_stopped_early_is_too_simple_only_if_a_larger_one_does_better_on_held_out_rows():
+    x, noise = np.random.default_rng(3).normal(size=(2, 1500, 8))
+    columns = {f"x{k}": column for k, column in enumerate(x.T)}
+    noisy = train(on_sheet(sheet_of(**columns, t=x[:, 0] + 1.2 * noise[:, 0])))
+    assert (noisy.state.stop_reason, diagnose(noisy)) == ("patience", [])
+    bent = on_sheet(sheet_of(**columns, t=x[:, 0] ** 2), model={"hidden": []}, stop={"patience": 500})
+    assert [finding.code for finding in diagnose(train(bent))] == ["underfitting"]

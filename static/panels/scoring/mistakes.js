@@ -21,7 +21,12 @@ const which = ({ part, rows, of }) =>
 
 /** @param {number[][]} counts @param {ShownData} data @param {unknown} _palette */
 function confusionScene(counts, { classes, names }, _palette) {
-  const short = (classes ?? []).map(String).map((name) => (name.length > SHORT ? `…${name.slice(1 - SHORT)}` : name));
+  const full = (classes ?? []).map(String);
+  // Names such as Iris-setosa and Iris-virginica differ only after what they share.
+  const shared =
+    indexes(full[0].length).find((k) => full.some((name) => name[k] !== full[0][k] || name.length <= k + 1)) ?? 0;
+  const own = full.map((name) => (full.some((each) => each.length > SHORT) ? name.slice(shared) : name));
+  const short = own.map((name) => (name.length > SHORT ? `${name.slice(0, SHORT - 1)}…` : name));
   const [target, most] = [names[names.length - 1], Math.max(...counts.flat())];
   const look = { name: "rows", x: `predicted ${target}`, y: `true ${target}`, columns: short, rows: short };
   const cells = counts.length > LABELLED_UP_TO ? [] : indexes(counts.length ** 2);
