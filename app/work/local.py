@@ -36,16 +36,8 @@ class Process(Seat):
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
-    def close(self, wait: bool) -> None:
-        self._executor.shutdown(wait, cancel_futures=True)
-
-
-async def in_own_process(work: Callable[[], object]) -> None:
-    process = Process()
-    try:
-        await process.call(work)
-    finally:
-        process.close(wait=False)
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
 
 
 class LocalCrew:
@@ -53,6 +45,13 @@ class LocalCrew:
         self.most, self._on_change = most, on_change
         self.seats: list[Process] = []
         self._loading: dict[Process, asyncio.Task[None]] = {}
+        self._extra: list[Process] = []
+
+    async def in_own_process(self, work: Callable[[], object]) -> None:
+        """If this is cancelled, `close` ends the process. Left to end by itself, it would race with Python's exit."""
+        self._extra.append(process := Process())
+        await process.call(work)
+        await asyncio.to_thread(process.close)
 
     def grow_to(self, wanted: int) -> None:
         """A process takes a second or two to load. Until then the others do its share."""
@@ -81,5 +80,5 @@ class LocalCrew:
             loading.cancel()
         for child in multiprocessing.active_children():
             child.terminate()
-        for process in (*self.seats, *self._loading):
-            process.close(wait=True)
+        for process in (*self.seats, *self._loading, *self._extra):
+            process.close()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from app.work import worker
 from app.work.cluster import Cluster
-from app.work.local import LocalCrew, in_own_process
+from app.work.local import LocalCrew
 from app.work.seats import Seat, SeatLostError
 from engine.warmup import is_cached, warm_up, warm_up_the_rest
 
@@ -73,7 +73,7 @@ class Pool:
         """Ready the kernels in one worker, and here, where previews and pictures are computed."""
         joining = asyncio.create_task(self.cluster.join()) if self.cluster else None
         if not is_cached():  # Compiling holds the GIL and leaves much memory behind, so it gets a process of its own.
-            await in_own_process(int)
+            await self._local.in_own_process(int)
         await asyncio.gather(asyncio.to_thread(warm_up), joining or self._local.start_one())
 
     async def warm_up_the_rest(self) -> None:
@@ -81,11 +81,11 @@ class Pool:
         cached = is_cached(everything=True)
         try:
             if not cached and not self._remote:
-                await in_own_process(worker.warm_up_for_sweeps)
+                await self._local.in_own_process(worker.warm_up_for_sweeps)
         finally:
             self.ready_for_sweeps.set()
         if not cached:
-            await in_own_process(warm_up_the_rest)
+            await self._local.in_own_process(warm_up_the_rest)
         await asyncio.to_thread(warm_up_the_rest)
 
     @contextmanager

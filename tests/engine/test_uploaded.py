@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.experiment import prepare
 from engine.spec.run import parse_spec, with_changes
 from engine.views.scoring import evaluation
-from tests.support import last_metrics, on_sheet, sheet_of, train
+from tests.support import last_metrics, on_sheet, sheet_of, train, trained
 
 RANDOM = np.random.default_rng(0)
 N = 60
@@ -160,9 +160,9 @@ def test_the_defaults_give_way_to_what_is_asked_for(fields):
 
 
 def test_a_run_that_stopped_early_is_too_simple_only_if_a_larger_one_does_better_on_held_out_rows():
-    x, noise = np.random.default_rng(3).normal(size=(2, 1500, 8))
-    columns = {f"x{k}": column for k, column in enumerate(x.T)}
-    noisy = train(on_sheet(sheet_of(**columns, t=x[:, 0] + 1.2 * noise[:, 0])))
+    x, noise = np.random.default_rng(3).normal(size=(2, 1000, 11))
+    t, rows = x[:, 0] + 0.5 * x[:, 1] * x[:, 2] + 0.8 * noise[:, 0], np.r_[0:1000, 0:300]  # Real tables repeat rows.
+    noisy = train(on_sheet(sheet_of(**{f"x{k}": column[rows] for k, column in enumerate(x.T)}, t=t[rows])))
     assert (noisy.state.stop_reason, diagnose(noisy)) == ("patience", [])
-    bent = on_sheet(sheet_of(**columns, t=x[:, 0] ** 2), model={"hidden": []}, stop={"patience": 500})
-    assert [finding.code for finding in diagnose(train(bent))] == ["underfitting"]
+    narrow = trained(data={"name": "circle"}, model={"hidden": [1]}, stop={"patience": 50})
+    assert [finding.code for finding in diagnose(narrow)] == ["underfitting"]
