@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -31,6 +32,12 @@ def show_idle_memory(name: str, server: Server) -> None:
     sizes = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
     note = f"resident sizes add up to {sum(size.rss for size in sizes) / 1e6:.0f} MB"
     show(name, sum(size.pss for size in sizes) / 1e6, "MB", at_most=600, note=note)
+
+
+def wait_for_kernels(cache: str) -> None:
+    """Until then a process is compiling in the background, and the server is not idle."""
+    while not any(Path(cache).glob("*/all")):
+        time.sleep(0.1)
 
 
 def first_frames(client: httpx.Client, spec: dict[str, Any]) -> tuple[float, float]:
@@ -63,6 +70,7 @@ def main() -> None:
         first_start = seconds(server.start)
         with server, server.client() as client:
             show("Ready, the first time", first_start, "s", at_most=20)
+            show("Every kernel compiled, the first time", first_start + seconds(partial(wait_for_kernels, cache)), "s")
             show_idle_memory("Idle memory, after compiling", server)
             server.stop()
             show("Ready", seconds(server.start), "s", at_most=3)
