@@ -23,7 +23,10 @@ export function showControls(holder, build, subject = () => "") {
     const { specs, runs, view, playing, dragging, fromHere, notices } = state;
     const now = [specs, runs, view.selected, playing ? null : view.step, playing, dragging, fromHere, notices, palette];
     const kind = selectedRun()?.about.kind;
-    if (!kind || kind !== kindOf(selectedSpec()) || sameItems(now, shownFor)) return;
+    // Until the results of another kind come, the old kind's controls would put their fields into its spec.
+    const isStale = Boolean(kind) && kind !== kindOf(selectedSpec());
+    holder.classList.toggle("stale", isStale);
+    if (!kind || isStale || sameItems(now, shownFor)) return;
     if (dragging && performance.now() - shownAt < WHILE_DRAGGING) return void setTimeout(redraw, WHILE_DRAGGING);
     [shownFor, shownAt] = [now, performance.now()];
     if (!controls || !sameItems([kind, subject()], builtFor)) {

@@ -2,7 +2,8 @@
 
 import { byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
 import { pictureButton } from "../stage/picture-menu.js";
-import { withValues } from "../state/setup.js";
+import { kindOf } from "../state/kinds.js";
+import { selectedSpec, withValues } from "../state/setup.js";
 import { family, onFrame, redraw, selectedRun, state, update, updateView } from "../state/store.js";
 import { openingPanels, panelsFor } from "./registry.js";
 
@@ -144,7 +145,8 @@ export function showBoard() {
 
   onFrame(() => {
     const run = selectedRun();
-    if (!run) return;
+    // Panels read the spec too, and until its results come it may be of another kind.
+    if (!run || run.about.kind !== kindOf(selectedSpec())) return;
     arrange(run.about);
     // While a drag keeps bringing new results, the main panel and the one in hand keep up, and the others take turns.
     if (state.runs !== runs) [runs, changedAt] = [state.runs, performance.now()];

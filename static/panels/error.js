@@ -164,7 +164,7 @@ export const error = {
         frame.say(
           run.frames.validation_loss
             ? "Solid: training. Dashed: held out. Ring: best."
-            : "It should fall, then level off.",
+            : `It should ${metric === "accuracy" ? "rise" : "fall"}, then level off.`,
         );
         if (moment) frame.report(facts(run.about, moment.metrics, metric));
       },

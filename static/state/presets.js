@@ -215,6 +215,7 @@ export function chooseData(name) {
       // A convolution suits only inputs that lie on a ring or in an image.
       "model.convolution": ["shifted", "digits"].includes(name) && spec.model?.convolution ? {} : null,
       ...(spec.posterior && { "posterior.noise": null }),
+      ...(spec.stop?.patience && name === "drawn" && { "stop.patience": null }), // No row of it is held out.
     });
     if (name in NEURON) return onNeuronData(fitted, name);
     const moved = withValues(fitted, { data: dataNamed(name) });

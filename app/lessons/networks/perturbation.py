@@ -32,7 +32,7 @@ LESSON = Lesson(
         You can learn without calculus. Nudge a weight by a small $\sigma$, run the examples again, and see what the
         error does:
 
-        $$\frac{\partial E}{\partial w} \approx \frac{E(w + \sigma) - E(w - \sigma)}{2 \sigma}$$
+        $$\frac{\partial E}{\partial w} \approx \frac{E(w + \sigma) - E(w)}{\sigma}$$
 
         It works, but two passes through the network buy only *one* number, and this network has [[weights]] weights.
         After [[updates]] updates of one weight each, its error is still [[one]].

@@ -66,8 +66,10 @@ export function layerHeading(layer) {
     onchange: () => count.value && resize(count.valueAsNumber),
   });
   const [fewer, more] = [-1, 1].map((by) =>
-    iconButton(by < 0 ? "−" : "+", `${by < 0 ? "Remove a unit from" : "Add a unit to"} ${name}`, () =>
-      resize(hiddenLayers()[layer].units + by),
+    iconButton(
+      by < 0 ? "−" : "+",
+      `${by < 0 ? "Remove a unit from" : "Add a unit to"} ${name}`,
+      () => hiddenLayers()[layer] && resize(hiddenLayers()[layer].units + by),
     ),
   );
   const activation = menu(`Activation of ${name}`, (value) => set({ activation: value }));

@@ -10,7 +10,7 @@ import { matrixScene } from "../../draw/tiles.js";
 import { selectedIndex } from "../../state/store.js";
 
 const LABELLED_UP_TO = 12; // classes
-const SHORT = 6; // letters of a class's name on an axis
+const SHORT = 4; // letters of a class's name that fit beside the rows
 
 const needs = () => ({ show: ["mistakes"] });
 const applies = (/** @type {About} */ about) => about.kind === "network";
@@ -26,9 +26,15 @@ function confusionScene(counts, { classes, names }, _palette) {
   const shared =
     indexes(full[0].length).find((k) => full.some((name) => name[k] !== full[0][k] || name.length <= k + 1)) ?? 0;
   const own = full.map((name) => (full.some((each) => each.length > SHORT) ? name.slice(shared) : name));
-  const short = own.map((name) => (name.length > SHORT ? `${name.slice(0, SHORT - 1)}…` : name));
+  const short = (/** @type {number} */ most) => own.map((name) => name.slice(0, most));
   const [target, most] = [names[names.length - 1], Math.max(...counts.flat())];
-  const look = { name: "rows", x: `predicted ${target}`, y: `true ${target}`, columns: short, rows: short };
+  const look = {
+    name: "rows",
+    x: `predicted ${target}`,
+    y: `true ${target}`,
+    columns: short(2 * SHORT),
+    rows: short(SHORT),
+  };
   const cells = counts.length > LABELLED_UP_TO ? [] : indexes(counts.length ** 2);
   const figures = cells.flatMap((cell) => {
     const [row, column] = [Math.floor(cell / counts.length), cell % counts.length];
