@@ -7,6 +7,12 @@ from benchmarks.browsing import DESKTOP, chromium
 
 expect.set_options(timeout=20_000)
 
+# Without a GPU, a 3-D plot costs more than all the other panels together. Tests that look at one are marked `in_3d`.
+WITHOUT_3D = """addEventListener("DOMContentLoaded", () => {
+    const textContent = "[data-panel=bowl] .relief, [data-panel=hills] .relief { display: none }";
+    document.head.append(Object.assign(document.createElement("style"), { textContent }));
+})"""
+
 
 class Playground:
     """A visitor's tab, with the few gestures that tests repeat."""
@@ -115,19 +121,21 @@ def idle_contexts():
     return []
 
 
-def forget_visitor(context, server):
-    for page in context.pages:
+def new_visitor(browser, options):
+    """A blank tab stays open, because a new window costs Chromium three times what a new tab does."""
+    context = browser.new_context(**{"viewport": DESKTOP, **options})
+    return context, context.new_cdp_session(context.new_page())
+
+
+def forget_visitor(context, tools, server):
+    for page in context.pages[1:]:
         page.close()
-    blank = context.new_page()
-    context.new_cdp_session(blank).send(
-        "Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "local_storage"}
-    )
-    blank.close()
+    tools.send("Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "local_storage"})
     context.clear_cookies()
 
 
 @pytest.fixture
-def visit(browser, server, idle_contexts):
+def visit(browser, server, idle_contexts, request):
     """Opens an address as a new visitor. The test fails on a script error or a request to another origin."""
     contexts, faults = {}, []
 
@@ -135,13 +143,11 @@ def visit(browser, server, idle_contexts):
         url = server.url + address if address.startswith("/") else address
         origin = "/".join(url.split("/")[:3])
         is_usual = origin == server.url and not options
-        context = (
-            idle_contexts.pop()
-            if is_usual and idle_contexts
-            else browser.new_context(**{"viewport": DESKTOP, **options})
-        )
-        contexts[context] = is_usual
+        context, tools = idle_contexts.pop() if is_usual and idle_contexts else new_visitor(browser, options)
+        contexts[context] = tools if is_usual else None
         page = context.new_page()
+        if not request.node.get_closest_marker("in_3d"):
+            page.add_init_script(WITHOUT_3D)
         page.on("pageerror", lambda error: faults.append(error.stack))
         # Refusals and a server that is down show up as failed loads, and have tests of their own.
         page.on(
@@ -154,10 +160,10 @@ def visit(browser, server, idle_contexts):
         return Playground(page)
 
     yield open_page
-    for context, is_usual in contexts.items():
-        if is_usual:
-            forget_visitor(context, server)
-            idle_contexts.append(context)
+    for context, tools in contexts.items():
+        if tools:
+            forget_visitor(context, tools, server)
+            idle_contexts.append((context, tools))
         else:
             context.close()
     assert not faults

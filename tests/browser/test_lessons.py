@@ -19,6 +19,7 @@ EMPTY_PANELS = """() => [...document.querySelectorAll("#board [data-panel]")].fi
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.in_3d
 def test_every_set_up_of_every_lesson_draws(visit, server, chapter):
     visitor = visit("/lessons")
     page = visitor.page

@@ -30,6 +30,7 @@ def test_engels_link_opens_the_same_runs_step_and_view_after_a_restart(visit):
         expect(reader.panel("weights")).to_have_count(0)
 
 
+@pytest.mark.in_3d
 def test_a_link_keeps_the_zoom_and_the_camera(playground, visit):
     def framing(page):
         page.traces("surface"), page.traces("bowl")
@@ -125,6 +126,7 @@ def test_users_text_stays_text(visit, post):
         {"data": {"name": "engel", "scale": "none"}, "optimizer": {"learning_rate": 1e30}},
     ],
 )
+@pytest.mark.in_3d
 def test_odd_runs_open_with_every_panel_drawn(visit, post, spec):
     page = visit(post(spec)["url"]).settle()
     for name in page.page.locator("[data-panel]:has(.chart:not(.relief), .diagram)").evaluate_all(

@@ -5,6 +5,7 @@ from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from PIL import Image, ImageFilter, ImageSequence
 from playwright.sync_api import expect
 from pytest import approx
@@ -52,6 +53,7 @@ def place_in(playground, panel, point):
     return np.subtract(playground.pixel(panel, *point), [box["x"], box["y"]])
 
 
+@pytest.mark.in_3d
 def test_pictures_show_what_the_screen_does(playground):
     playground.seek(7)
     drawing = ElementTree.fromstring(saved(playground, "surface", "SVG"))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 NEURON_PANELS = ["surface", "formula", "data", "bowl", "sections", "step", "error", "weights"]
 
 
+@pytest.mark.in_3d
 def test_the_first_screen_is_full_and_needs_no_scrolling(playground):
     for name in NEURON_PANELS:
         expect(playground.panel(name)).to_be_in_viewport(ratio=0.995)  # Rows share out fractions of a pixel.
@@ -82,6 +83,7 @@ def test_the_cut_along_a_step_tells_under_from_overshoot(playground):
     expect(playground.facts("surface")).to_contain_text("condition number 1 · stable below 2/λmax = 2")
 
 
+@pytest.mark.in_3d
 def test_paths_on_the_bowl_lie_where_plotly_puts_the_same_point(playground):
     playground.button("Enlarge The bowl").click()
     plot = playground.panel("bowl").locator(".plot").first
