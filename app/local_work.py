@@ -6,9 +6,10 @@ from typing import Any
 from app.progress import progress_bar
 from engine import VERSION
 from engine.experiment import prepare
+from engine.learners.learner import FAILED
 from engine.spec.run import parse_spec
 from engine.supplies import NO_SUPPLIES, Supplies
-from engine.sweeps.best import FAILED, best_cell
+from engine.sweeps.best import best_cell
 from engine.sweeps.boundary import stability_boundary
 from engine.sweeps.pieces import summaries_of
 from engine.sweeps.plan import plan_sweep

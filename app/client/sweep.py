@@ -9,11 +9,10 @@ from app.client.job import Job
 from app.client.run import Run
 from app.encoding import to_json
 from engine.arrays import Floats
+from engine.learners.learner import FAILED
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-FAILED = ("diverged", "undefined")
 
 
 class Sweep(Job):

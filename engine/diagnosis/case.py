@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Arrays, Floats, Integers
 from engine.diagnosis.suspicion import RATE, Measure
+from engine.learners.learner import FAILED
 from engine.recording import Recording
 
 TAIL = 0.1  # the last share of a run, whose median says where it ended
@@ -47,7 +48,7 @@ class Case(ABC):
         self.values = column(self.log.metrics, "value")
         self.first, self.last = float(self.values[0]), level(self.log.steps, self.values)
         self.start, self.end = recording.weights_at(0), recording.weights_at(self.steps)
-        self.diverged, self.ended = self.reason in ("diverged", "undefined"), self.reason not in (None, "cancelled")
+        self.diverged, self.ended = self.reason in FAILED, self.reason not in (None, "cancelled")
         # An update that overflowed is not counted among a run's steps.
         overflowed = self.diverged and abs(self.values[-1]) <= self.learner.ceiling
         self.last_update = self.steps if overflowed else max(0, self.steps - 1)  # the step that it set out from

@@ -13,6 +13,7 @@ from engine.diagnosis.suspicion import Measure, Remedy
 from engine.errors import InputError
 from engine.experiment import Experiment, prepare
 from engine.learners.descent import Descent
+from engine.learners.learner import FAILED
 from engine.recording import record
 from engine.spec.run import RunSpec, with_changes
 
@@ -93,7 +94,7 @@ class Trials:
         if stop.target_loss is not None or stop.min_gradient or experiment.spec.kind == "function":
             watched = record(experiment, allowed)
             self.left -= watched.last_step * learner.step_effort + len(watched.log.steps) * learner.observe_effort
-            if watched.state.stop_reason in ("diverged", "undefined"):
+            if watched.state.stop_reason in FAILED:
                 return NO_MARKS, False
             if watched.state.stop_reason and 0 < watched.last_step <= last:
                 return np.array([watched.last_step]), True

@@ -8,6 +8,8 @@ from typing import Protocol
 
 from engine.arrays import Arrays, Floats, Integers
 
+FAILED = ("diverged", "undefined")  # the reasons to stop after which a run's error means nothing
+
 
 @dataclass(frozen=True)
 class Position:

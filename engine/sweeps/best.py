@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from engine.learners.learner import FAILED
 from engine.sweeps.grid import Grid
 from engine.sweeps.pieces import Summary
 
-FAILED = ("diverged", "undefined")
 SEEDS = ("seed", "data.seed")
 
 

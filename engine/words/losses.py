@@ -93,4 +93,4 @@ def _draw_partners(text: Text, seed: int) -> Integers:
     return partners
 
 
-MODELS = {"softmax": SoftmaxWindow, "max_margin": MarginWindow}
+MODELS: dict[str, type[SoftmaxWindow] | type[MarginWindow]] = {"softmax": SoftmaxWindow, "max_margin": MarginWindow}
