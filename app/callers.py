@@ -20,7 +20,7 @@ TOKEN = re.compile(r"[0-9a-f]{64}")
 
 def cookie_token(request: Request) -> str | None:
     """Any well-formed token is kept. Cookies ignore ports, so it may be another local Ravine's, and must survive."""
-    token = "" if is_from_embed(request.headers) else request.cookies.get(COOKIE, "")
+    token = "" if is_from_embed(request.scope) else request.cookies.get(COOKIE, "")
     return token if TOKEN.fullmatch(token) else None
 
 
@@ -66,7 +66,7 @@ async def _caller(
     services: ServicesDep,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> Caller:
-    if is_from_embed(request.headers):
+    if is_from_embed(request.scope):
         return _embed(request)
     # A password (Basic) is meant for a proxy in front. Any other credential is a token, perhaps mistyped.
     offered = not request.headers.get("authorization", "basic").lower().startswith("basic")

@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from app.guards import body_limit
+from app.public import route_path
 from app.routes.pages import missing_page
 from app.store.runs import NotFoundError
 from engine.errors import InputError
@@ -20,7 +21,7 @@ MOST_ERRORS = 10
 
 
 def _refuse(request: Request, status: int, detail: Any, headers: Any = None) -> Response:
-    if status == 404 and not request.url.path.startswith(("/api/", "/static/")):
+    if status == 404 and not route_path(request.scope).startswith(("/api/", "/static/")):
         return missing_page(request, detail)
     # The standard encoder escapes lone surrogates, which a field's name may hold.
     return Response(json.dumps({"detail": detail}), status, headers, "application/json")

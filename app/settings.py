@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.public import PublicAddress
+
 MAX_BODY_BYTES = 32 * 2**20
 MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_COMPARED = 8  # runs in one picture
@@ -19,4 +21,5 @@ class Settings:
     data_dir: Path
     workers: int
     allowed_hosts: tuple[str, ...] = ()
+    public: PublicAddress | None = None
     scheduler: str | None = None  # the address of a Dask scheduler, whose workers then do the training

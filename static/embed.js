@@ -2,6 +2,7 @@
 
 import { byId, menu, setChoices, setText, showIf } from "./base/dom.js";
 import { clamp } from "./base/numbers.js";
+import { pagePath, ROOT } from "./base/root.js";
 import { startBench } from "./bench.js";
 import { chosenControls } from "./controls/chosen.js";
 import { showControls } from "./controls/showing.js";
@@ -88,7 +89,7 @@ function requirePanels() {
 }
 
 async function open() {
-  const id = location.pathname.split("/")[2];
+  const id = pagePath().split("/")[2];
   const saved = await fromSaved(id);
   const panels = listed("panels").length ? { any: listed("panels") } : saved.view.panels;
   const start = { ...saved, view: { ...saved.view, enlarged: null, panels }, playing: false, notices: state.notices };
@@ -97,7 +98,7 @@ async function open() {
   onChange(({ opened, specs }) => opened && specs !== opened.specs && update({ opened: null }));
   byId("again").addEventListener("click", begin);
   const same = new URLSearchParams([...query].filter(([name]) => name === "view" || name === "with"));
-  linkToPlayground(`/r/${id}?${same}`);
+  linkToPlayground(`${ROOT}/r/${id}?${same}`);
 }
 
 askAsNobody();

@@ -3,6 +3,7 @@
 import { api } from "./base/api.js";
 import { button, byId, setText } from "./base/dom.js";
 import { number } from "./base/format.js";
+import { pagePath } from "./base/root.js";
 import { startBench } from "./bench.js";
 import { chosenControls } from "./controls/chosen.js";
 import { noteLessonsKnown } from "./controls/first-visit.js";
@@ -26,7 +27,7 @@ function open(chosen) {
 }
 
 async function fillNumbers() {
-  const { numbers } = await patiently(() => api("GET", location.pathname));
+  const { numbers } = await patiently(() => api("GET", pagePath()));
   for (const place of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-number]"))) {
     const value = numbers[place.dataset.number ?? ""];
     setText(place, typeof value === "string" ? value : number(value));

@@ -3,6 +3,7 @@
 import { api } from "./base/api.js";
 import { button, byId, h, setText, showIf } from "./base/dom.js";
 import { ENDINGS, number, whole } from "./base/format.js";
+import { ROOT } from "./base/root.js";
 import { Canvas } from "./draw/canvas.js";
 import { paintField } from "./draw/contours.js";
 import { dots, line, paintMarks } from "./draw/marks.js";
@@ -80,7 +81,8 @@ function showComparison() {
   showIf(compare, byId("gallery").children.length > 1);
   compare.disabled = count < 2 || count > MOST_RUNS;
   setText(compare, compare.disabled ? `Tick 2 to ${MOST_RUNS} runs to compare` : `Compare ${count} runs`);
-  compare.onclick = () => location.assign(`/r/${first}?${new URLSearchParams(others.map((id) => ["with", id]))}`);
+  compare.onclick = () =>
+    location.assign(`${ROOT}/r/${first}?${new URLSearchParams(others.map((id) => ["with", id]))}`);
 }
 
 /** @param {Json} first */

@@ -3,6 +3,7 @@
 import { ApiError, api, pause } from "./base/api.js";
 import { byId, copyText, h, menu, setChoices, setText, showIf } from "./base/dom.js";
 import { number } from "./base/format.js";
+import { pagePath, ROOT } from "./base/root.js";
 import { watchSize } from "./draw/canvas.js";
 import { PLOTLY_CONFIG } from "./draw/chores.js";
 import { palette } from "./draw/palette.js";
@@ -12,7 +13,7 @@ import { figureOf } from "./sweeps/pictures.js";
 import { isActive, standing } from "./sweeps/standing.js";
 import { cellTable } from "./sweeps/table.js";
 
-const path = `/sweeps/${location.pathname.split("/")[2]}`;
+const path = `/sweeps/${pagePath().split("/")[2]}`;
 /** @type {any} */
 const plot = byId("plot");
 const showTable = cellTable();
@@ -123,7 +124,7 @@ async function follow() {
 }
 
 byId("metric").append(metricMenu);
-byId("csv").setAttribute("href", `/api/v1${path}/results.csv`);
+byId("csv").setAttribute("href", `${ROOT}/api/v1${path}/results.csv`);
 byId("cancel").addEventListener("click", () => api("POST", `${path}/cancel`).catch((error) => complain(error.message)));
 byId("share").addEventListener("click", async () => {
   const isCopied = await copyText(location.href);

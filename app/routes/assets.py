@@ -71,15 +71,15 @@ def lasting(url: str) -> str:
 
 
 @cache
-def import_map() -> Markup:
+def import_map(root: str) -> Markup:
     """Sends the modules' imports of each other to their lasting addresses."""
     urls = sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").rglob("*.js"))
-    return Markup(json.dumps({"imports": {url: lasting(url) for url in urls}}))
+    return Markup(json.dumps({"imports": {root + url: root + lasting(url) for url in urls}}))
 
 
-def import_map_source() -> str:
+def import_map_source(root: str) -> str:
     """Allows it in the content security policy."""
-    return f"'sha256-{b64encode(sha256(import_map().encode()).digest()).decode()}'"
+    return f"'sha256-{b64encode(sha256(import_map(root).encode()).digest()).decode()}'"
 
 
 class _Static(StaticFiles):

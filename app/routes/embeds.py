@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from app.guards import CONTENT_POLICY
+from app.guards import content_policy
+from app.public import root_of
 from app.routes.pages import templates
 from app.services import ServicesDep
 from app.store import runs, shares
@@ -18,5 +19,5 @@ async def embed(run_id: str, request: Request, services: ServicesDep, view: str 
         title, status = (await services.database.read(runs.get, run_ids[0] if run_ids else run_id)).title, 200
     except runs.NotFoundError:
         title, status = "", 404
-    headers = {"Content-Security-Policy": CONTENT_POLICY}
+    headers = {"Content-Security-Policy": content_policy(root_of(request.scope))}
     return templates.TemplateResponse(request, "embed.html", {"title": title}, status, headers)

@@ -6,13 +6,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.templating import Jinja2Templates
 
 from app.callers import cookie_token, set_cookie
+from app.public import root_of
 from app.routes.assets import import_map, lasting, module_urls, playground_sheets, vendor_url
 from app.services import ServicesDep
 from app.settings import ASSETS
 from app.store import runs, shares, sweeps
 
 router = APIRouter(include_in_schema=False)
-templates = Jinja2Templates(ASSETS / "templates")
+templates = Jinja2Templates(ASSETS / "templates", context_processors=[lambda request: {"root": root_of(request.scope)}])
 templates.env.policies["json.dumps_kwargs"] = {}  # A lesson's choices keep their order.
 templates.env.globals.update(
     vendor_url=vendor_url,

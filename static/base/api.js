@@ -1,5 +1,7 @@
 // Talking to the server.
 
+import { ROOT } from "./root.js";
+
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if the server could not be reached. */
   constructor(message, status) {
@@ -23,7 +25,7 @@ export async function send(method, path, request) {
   let answer;
   try {
     // A deletion should outlive the page that asks for it as it closes.
-    response = await fetch(`/api/v1${path}`, { method, keepalive: method === "DELETE", ...request });
+    response = await fetch(`${ROOT}/api/v1${path}`, { method, keepalive: method === "DELETE", ...request });
     const isJson = response.headers.get("Content-Type") === "application/json" && response.status !== 204;
     answer = await (isJson ? response.json() : response.blob());
   } catch {

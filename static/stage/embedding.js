@@ -19,7 +19,7 @@ const ticked = (holder) => [...holder.querySelectorAll("input")].flatMap((box) =
 
 function showCode() {
   const address = new URL(link);
-  address.pathname = address.pathname.replace(/^\/r\//, "/embed/");
+  address.pathname = address.pathname.replace(/\/r\/(\w+)$/, "/embed/$1");
   const chosen = { panels: ticked(panels).join(), controls: ticked(controls).join(), theme: theme.value };
   for (const [name, value] of Object.entries(chosen)) if (value) address.search += `&${name}=${value}`;
   preview.href = address.href;

@@ -4,6 +4,7 @@
 //   /?sweep=ID&cell=N   one cell of a sweep
 
 import { api } from "../base/api.js";
+import { pagePath, ROOT } from "../base/root.js";
 import { valuesText } from "../sweeps/cells.js";
 import { PACES } from "./player.js";
 import { COMPARISON_PANELS, preset } from "./presets.js";
@@ -29,7 +30,7 @@ export function addressOf(specs, view) {
   const runs = specs.map((spec) => Object.fromEntries(Object.entries(spec).filter(([name]) => !common.includes(name))));
   const all = Object.fromEntries(common.map((name) => [name, specs[0][name]]));
   const bytes = new TextEncoder().encode(text({ all, runs, view }));
-  return `/#${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
+  return `${ROOT}/#${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
     .replaceAll("+", "-")
     .replaceAll("/", "_")}`;
 }
@@ -90,7 +91,7 @@ async function fromCell(query) {
 let addressed;
 
 async function restore() {
-  const id = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  const id = pagePath().match(/^\/r\/([^/]+)/)?.[1];
   const query = new URLSearchParams(location.search);
   /** @type {Partial<State>} */
   let restored = preset("neuron");

@@ -1,5 +1,6 @@
 // One event stream for all the page's unfinished runs. It is closed when there are none, or the tab is hidden.
 
+import { ROOT } from "../base/root.js";
 import { RECONNECTING } from "./patience.js";
 import { amendRuns } from "./results.js";
 import { lastStep, notify, onChange, state } from "./store.js";
@@ -37,7 +38,7 @@ function follow() {
   const query = new URLSearchParams([...cursors.keys()].map((id) => ["run", id]));
   query.set("after", String([...cursors.values()]));
   query.set("weights", String(unfinished.some((run) => run.frames.weights)));
-  source = new EventSource(`/api/v1/events?${query}`);
+  source = new EventSource(`${ROOT}/api/v1/events?${query}`);
   source.onopen = () => notify("connection");
   source.onerror = () => notify("connection", RECONNECTING);
   for (const [name, changes] of Object.entries(ON_EVENT)) {

@@ -1,6 +1,7 @@
 // Reading a sweep's cells: their values, their scores, and the settings that they repeat with other seeds.
 
 import { number } from "../base/format.js";
+import { ROOT } from "../base/root.js";
 
 /** @typedef {{cell: number, values: Json, stop_reason: string, step: number, metrics: Record<string, number>}} Cell */
 /** @typedef {{values: Json, cells: Cell[], failed: number}} Setting Cells that differ only in their seeds. */
@@ -80,4 +81,4 @@ export function spreadOf({ cells }, metric) {
 }
 
 /** The playground, on that very run. @param {Json} sweep @param {number} cell */
-export const cellAddress = ({ id }, cell) => `/?sweep=${id}&cell=${cell}`;
+export const cellAddress = ({ id }, cell) => `${ROOT}/?sweep=${id}&cell=${cell}`;

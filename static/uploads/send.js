@@ -29,7 +29,5 @@ export async function sendFile(file, fields) {
 /** Makes a new upload of an earlier one's file. @param {string} id @param {Json} fields */
 export async function resendFile(id, fields) {
   const { name } = await api("GET", `/datasets/${id}`);
-  const response = await fetch(`/api/v1/datasets/${id}/file`);
-  if (!response.ok) throw new ApiError("The file could not be fetched again.", response.status);
-  return sendFile(new File([await response.blob()], name), fields);
+  return sendFile(new File([await api("GET", `/datasets/${id}/file`)], name), fields);
 }

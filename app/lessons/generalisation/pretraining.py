@@ -52,7 +52,7 @@ LESSON = Lesson(
         Labels are dear, and raw data is cheap. Here are [[images]] images of digits, and only 50 have a label.
 
         *Pre-training* uses all of them. The first layer learns to model the images themselves, by making them probable,
-        as a [Boltzmann machine](/lessons/boltzmann) does. The second then models the first one’s activities. Only after
+        as a [Boltzmann machine](boltzmann) does. The second then models the first one’s activities. Only after
         that does *fine-tuning* bring in the labels:
 
         $$\text{first } \max \sum \log p(\mathbf{x}), \quad \text{then } \max \sum \log p(t \mid \mathbf{x})$$
