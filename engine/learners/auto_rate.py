@@ -4,11 +4,16 @@ A large rate arrives sooner, but with small batches it keeps jittering around th
 how long the run is. For a linear neuron the ladder starts at half the stability limit, so every rung is stable.
 """
 
+from hashlib import sha256
+from threading import Lock
+
 import numpy as np
+from cachetools import LRUCache, cached
 
 from engine.learners.descent import Descent
 from engine.learners.on_network import NetworkDescent
 from engine.optimizers.catalog import Method
+from engine.spec.data import BuiltinData
 from engine.spec.run import at_rate
 
 TRIAL_EFFORT = 15e6  # nanoseconds for all trials together
@@ -18,6 +23,20 @@ JITTER = 0.005  # the share of the optimum's loss that a run of default length m
 
 
 def choose_rate(learner: Descent) -> float:
+    """On built-in data the spec alone decides, so a class that runs one spec shares one set of trials."""
+    return (_remembered if isinstance(getattr(learner.spec, "data", None), BuiltinData) else _by_trial)(learner)
+
+
+def _digest(learner: Descent) -> bytes:
+    return sha256(learner.spec.model_dump_json(exclude={"title"}).encode()).digest()
+
+
+@cached(LRUCache(1024), _digest, Lock())
+def _remembered(learner: Descent) -> float:
+    return _by_trial(learner)
+
+
+def _by_trial(learner: Descent) -> float:
     if learner.optimizer.rate == "start":
         return 1.0
     top = _half_the_limit(learner)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from engine.data.scaling import fit_inputs
+from engine.learners import auto_rate
 from engine.views import landscape
 from tests import reference
 from tests.support import inline, last_metrics, prepared, trained
@@ -160,3 +161,11 @@ def test_auto_never_diverges(name, batch, penalty):
     values = run.log.metrics["train_loss"] + run.log.metrics["penalty"]
     assert run.state.stop_reason == "steps"
     assert values[-1] < values[0]
+
+
+def test_auto_makes_its_trials_once_for_a_class_that_runs_one_spec(monkeypatch):
+    by_trial, tried = auto_rate._by_trial, []
+    monkeypatch.setattr(auto_rate, "_by_trial", lambda learner: tried.append(learner.spec.seed) or by_trial(learner))
+    runs = [prepared(seed=seed, title=title, batch_size=2) for seed, title in [(901, "a"), (901, "b"), (902, "a")]]
+    assert tried == [901, 902]
+    assert [run.spec.optimizer.learning_rate for run in runs] == [by_trial(run.learner) for run in runs]
