@@ -18,8 +18,8 @@ def _uniform(seed: int, *shape: int) -> Floats:
     return generator(seed, Stream.INPUTS).random(shape)
 
 
-def _noise(seed: int, *shape: int) -> Floats:
-    return generator(seed, Stream.NOISE).standard_normal(shape)
+def _noise(seed: int, deviation: float, *shape: int) -> Floats:
+    return deviation * generator(seed, Stream.NOISE).standard_normal(shape) if deviation else np.zeros(shape)
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
@@ -36,26 +36,26 @@ def linear(
     x[:, 0] *= spread
     x += offset
     true_weights = np.resize([1.0, 0.6, -0.8], inputs)
-    return numbers(x, x @ true_weights + noise * _noise(seed, points))
+    return numbers(x, x @ true_weights + _noise(seed, noise, points))
 
 
 def cashier(seed: int, points: int, noise: float) -> Table:
     """Hinton's example: learn three prices from the totals of meals. The first meal is the one in his lecture."""
     portions = np.floor(6 * _uniform(seed, points, 3))
     portions[0] = 2, 5, 3
-    return numbers(portions, portions @ PRICES + 100 * noise * _noise(seed, points), MENU)
+    return numbers(portions, portions @ PRICES + _noise(seed, 100 * noise, points), MENU)
 
 
 def cashier_together(seed: int, points: int, noise: float) -> Table:
     """All but every tenth meal has as much ketchup as chips, so the totals hardly tell their prices apart."""
     portions = np.floor(6 * _uniform(seed, points, 3))
     portions[:, 2] = portions[:, 1] + (np.arange(points) % 10 == 4)
-    return numbers(portions, portions @ PRICES + 100 * noise * _noise(seed, points), MENU)
+    return numbers(portions, portions @ PRICES + _noise(seed, 100 * noise, points), MENU)
 
 
 def _two_dimensional(x: Floats, labels: Floats | Flags, seed: int, noise: float, classes: int = 2) -> Table:
     """Every class exists, even if the points are too few to include one of each."""
-    return labelled(x + 2 * noise * _noise(seed, *x.shape), labels.astype(int).tolist(), classes=range(classes))
+    return labelled(x + _noise(seed, 2 * noise, *x.shape), labels.astype(int).tolist(), classes=range(classes))
 
 
 def circle(seed: int, points: int, noise: float) -> Table:
@@ -91,13 +91,13 @@ def shifted(seed: int, points: int, noise: float) -> Table:
     """One of two patterns, anywhere on a ring of pixels. Both light four, so no weighted sum tells them apart."""
     labels, shifts = np.arange(points) % 2, np.floor(RING * _uniform(seed, points, 1)).astype(int)
     x = np.pad(PATTERNS, [(0, 0), (0, RING - PATTERNS.shape[1])])[labels[:, None], (np.arange(RING) - shifts) % RING]
-    return labelled(x + noise * _noise(seed, points, RING), labels.tolist(), classes=range(2))
+    return labelled(x + _noise(seed, noise, points, RING), labels.tolist(), classes=range(2))
 
 
 def _regression(inputs: int, function: Callable[..., Floats]) -> Callable[[int, int, float], Table]:
     def make(seed: int, points: int, noise: float) -> Table:
         x = REACH * (2 * _uniform(seed, points, inputs) - 1)
-        return numbers(x, function(*x.T) + noise * _noise(seed, points))
+        return numbers(x, function(*x.T) + _noise(seed, noise, points))
 
     return make
 

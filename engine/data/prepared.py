@@ -36,11 +36,13 @@ class PreparedData:
         features = self.features(table.x)
         require(np.all(abs(features) <= MAX_MAGNITUDE), "data", "a term exceeds 1e50: use lower powers")
         targets = class_targets(outputs, spec)[table.y[:, 0].astype(int)] if table.classes else table.y
-        self.input_scaling = fit_inputs(features[self.training_rows], str(spec.data.scale))
-        self.target_scaling = fit_targets(targets[self.training_rows], str(spec.data.scale_target))
+        self.input_scaling = fit_inputs(features.take(self.training_rows, axis=0), str(spec.data.scale))
+        self.target_scaling = fit_targets(targets.take(self.training_rows, axis=0), str(spec.data.scale_target))
         inputs, targets = self.input_scaling.apply(features), self.target_scaling.apply(targets)
-        self.training = Examples(inputs[self.training_rows], targets[self.training_rows])
-        self.validation = Examples(inputs[self.validation_rows], targets[self.validation_rows])
+        self.training, self.validation = (
+            Examples(inputs.take(rows, axis=0), targets.take(rows, axis=0))
+            for rows in (self.training_rows, self.validation_rows)
+        )
         self.nbytes = inputs.nbytes + targets.nbytes + (table.nbytes if self.coding else 0)
         # What turns a squared error on scaled targets into one in the data's own units.
         self.loss_scale = float(self.target_scaling.deviation[0] ** 2)

@@ -45,6 +45,8 @@ def _uploaded_rows(data: UploadData, upload: Any) -> tuple[UploadData, Table, In
 def split_rows(table: Table, shares: list[float], seed: int) -> Integers:
     """The part that each row belongs to. Each class is spread evenly over the parts."""
     count = len(table.x)
+    if not any(shares[1:]):
+        return np.full(count, TRAINING)
     place = generator(seed, Stream.SPLIT).random(count)
     for label in range(len(table.classes or ())):
         members = np.flatnonzero(table.y[:, 0] == label)

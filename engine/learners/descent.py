@@ -162,6 +162,9 @@ class Descent(ABC):
         return after[0]
 
     def _by_phase(self, steps: Integers) -> Iterator[tuple[Phase, Integers]]:
+        if len(self.phases) == 1:
+            yield self.phases[0], np.arange(len(steps))
+            return
         indexes = np.searchsorted(self.landmarks, steps, side="right") - 1
         for index in np.unique(indexes):
             yield self.phases[index], np.flatnonzero(indexes == index)

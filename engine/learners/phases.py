@@ -96,7 +96,7 @@ def _require_smooth(settings: Settings, where: str) -> None:
 
 def plan_phases(spec: DescentSpec, rows: int, size: int) -> list[Phase]:
     """The first phase begins at step 0, and each of the others at a later step."""
-    settings = Settings(**{name: value for name, value in spec if name in Settings.model_fields})
+    settings = Settings.model_validate(spec, from_attributes=True)
     _require_smooth(settings, "penalty.l1")
     phases = [Phase(0, 0, _rule(settings, rows, spec.seed), rows)]
     for index, edit in sorted(enumerate(spec.edits), key=lambda pair: pair[1].step):

@@ -11,7 +11,7 @@ from engine.limits import MAX_WEIGHTS
 from engine.network import passes
 from engine.network.convolution import patches
 from engine.network.dropout import fill_masks
-from engine.network.layout import Worksheet, new_worksheet, penalised, rows_of, stack_layers, weight_count
+from engine.network.layout import Worksheet, listed, new_worksheet, penalised, rows_of, stack_layers, weight_count
 from engine.network.losses import Loss
 from engine.network.passes import Examples, Network
 from engine.spec.network import NetworkSpec
@@ -23,15 +23,16 @@ NO_SOURCES, NO_DROPOUT = np.zeros(0, dtype=np.int64), np.zeros(3)
 class Dense:
     def __init__(self, network: Network, sources: Integers = NO_SOURCES) -> None:
         self.network, self.layers, self.sources = network, network.layers, sources
-        layers = self.layers
-        self.size = weight_count(layers)
+        self.size = weight_count(self.layers)
         at_most(self.size, MAX_WEIGHTS, "model.hidden", "the number of weights")
-        self.penalised = penalised(layers)
-        self.inputs = int(sources.max() + 1 if len(sources) else layers.inputs[0])
-        self.outputs = int(layers.units[-1])
-        self.units = int(np.sum(layers.units * layers.positions))
-        self.height = int(layers.first_row[-1]) + self.outputs  # of a worksheet
-        self.work = int(np.sum((layers.units * layers.inputs + layers.biases) * layers.positions))  # for one example
+        self.penalised = penalised(self.layers)
+        layers = listed(self.layers)
+        self.inputs: int = int(sources.max()) + 1 if len(sources) else layers[0].inputs
+        self.outputs: int = layers[-1].units
+        self.units: int = sum(layer.units * layer.positions for layer in layers)
+        self.height: int = layers[-1].first_row + self.outputs  # of a worksheet
+        # The multiplications for one example:
+        self.work: int = sum((layer.units * layer.inputs + layer.biases) * layer.positions for layer in layers)
         self.output_rows = slice(-self.outputs, None)
 
     @classmethod

@@ -7,6 +7,7 @@ A convolution's `units` are its filters. Each of its inputs and units has a row 
 if it is `pooled`, a row for each filter's mean follows.
 """
 
+from collections import namedtuple
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ LAYER_FIELDS = ("inputs", "units", "biases", "activation", "first_weight", "firs
 Layer = Any  # a NumPy record of LAYER_FIELDS
 Layers = Any  # a record array of those
 LAYER_RECORD = np.dtype([(name, np.int64) for name in LAYER_FIELDS])
+_PlainLayer = namedtuple("_PlainLayer", LAYER_FIELDS)  # type: ignore[misc]
 
 
 class Worksheet(NamedTuple):
@@ -91,13 +93,18 @@ def side_by_side(layer: Layer, below: Floats, own: Floats) -> tuple[Floats, Floa
     return as_matrix(below, layer.inputs, columns), as_matrix(own, layer.units, columns)
 
 
+def listed(layers: Layers) -> list[Layer]:
+    """The layers as named tuples, whose fields Python reads a hundred times faster than a record's."""
+    return [_PlainLayer(*fields) for fields in layers.tolist()]
+
+
 def weight_count(layers: Layers) -> int:
-    return int(np.sum(layers.units * layers.inputs + layers.biases))
+    return sum(layer.units * layer.inputs + layer.biases for layer in listed(layers))
 
 
 def penalised(layers: Layers) -> Floats:
     """1 for each weight and 0 for each bias."""
     mask = np.zeros(weight_count(layers))
-    for layer in layers:
+    for layer in listed(layers):
         parameters(layer, mask)[0][:] = 1
     return mask

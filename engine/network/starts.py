@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.arrays import Floats
-from engine.network.layout import Layers, parameters, weight_count
+from engine.network.layout import Layers, listed, parameters, weight_count
 from engine.randomness import Stream, generator
 
 VARIANCES: dict[str, Callable[[int, int], float]] = {
@@ -18,7 +18,7 @@ VARIANCES: dict[str, Callable[[int, int], float]] = {
 
 def draw_weights(layers: Layers, method: str, scale: float, seed: int) -> Floats:
     weights, random = np.zeros(weight_count(layers)), generator(seed, Stream.START)
-    for layer in layers:
+    for layer in listed(layers):
         W, _ = parameters(layer, weights)
         W[:] = random.normal(0, scale * np.sqrt(VARIANCES[method](layer.inputs, layer.units)), W.shape)
     return weights
