@@ -58,6 +58,18 @@ def _draw(spec: NetworkSpec, supplies: Supplies) -> tuple[Experiment, NetworkDes
     return Experiment(spec, table, parts, start), NetworkDescent(spec, data, model, start)
 
 
+def with_seed(experiment: Experiment, seed: int) -> Experiment:
+    """What `prepare` gives under another seed, for a plain network with a set rate whose rows follow the seed."""
+    spec, learner = experiment.spec, experiment.learner
+    assert isinstance(spec, NetworkSpec)
+    assert isinstance(learner, NetworkDescent)
+    data, table, parts = draw_rows(spec.data.model_copy(update={"seed": seed}), seed, NO_SUPPLIES)
+    spec = spec.model_copy(update={"seed": seed, "data": data})
+    start = _starting_weights(spec, learner.model)
+    twin = NetworkDescent(spec, PreparedData(spec, table, parts), learner.model, start)
+    return Experiment(spec, table, parts, start).with_learner(twin)
+
+
 def _model(spec: NetworkSpec, data: PreparedData) -> Dense:
     return Dense.from_spec(spec, data.training.inputs.shape[1], data.training.targets.shape[1])
 

@@ -39,12 +39,18 @@ def present(examples: Examples, rows: Integers, share: float, sheet: Worksheet) 
     for column in range(len(sheet.rows)):
         sheet.rows[column] = rows[min(column, len(rows) - 1)]
         sheet.shares[0, column] = share if column < len(rows) else 0.0
+    fetch(examples, sheet)
+    cut_patches(sheet.sources, examples.inputs, sheet.rows, sheet.activities)
+
+
+@inner
+def fetch(examples: Examples, sheet: Worksheet) -> None:
+    """Give each column the inputs and targets of the example that it holds."""
     for first in range(0, len(sheet.rows), LANES):
         for i in range(examples.inputs.shape[1]):
             store(sheet.activities, i, first, gather(examples.inputs, sheet.rows, first, i))
         for k in range(examples.targets.shape[1]):
             store(sheet.targets, k, first, gather(examples.targets, sheet.rows, first, k))
-    cut_patches(sheet.sources, examples.inputs, sheet.rows, sheet.activities)
 
 
 @inner

@@ -16,7 +16,17 @@ from engine.learners.descent import Descent
 from engine.spec.run import DescentSpec, RunSpec, at_rate, complaint, field_name, with_changes
 from engine.supplies import uploaded_data, uploads_in
 from engine.sweeps.efforts import Costs, costs_of, is_automatic, preparing_effort
-from engine.sweeps.families import SCALE, Families, by_start, keeps_its_data, light_fields, relatives, starts_tamely
+from engine.sweeps.families import (
+    SCALE,
+    Families,
+    by_start,
+    differ_in_seed_alone,
+    draws_tamely,
+    keeps_its_data,
+    light_fields,
+    relatives,
+    starts_tamely,
+)
 from engine.sweeps.grid import Grid
 from engine.sweeps.limits import MAX_CHECKING_SECONDS
 from engine.sweeps.provisions import Provisions
@@ -39,9 +49,9 @@ class Checker:
         waiting = deque(relatives(self.grid, light))
         self._check_values(light, len(waiting))
         scale = max(self.grid.axes[SCALE]) if SCALE in light else 0
-        numbers, heads, costs, spent = np.zeros(len(self.grid.places), dtype=np.int64), list[int](), [], 0.0
+        families, costs, twins, spent = list[list[int]](), list[Costs](), dict[int, int](), 0.0
         while waiting:
-            cells = waiting.popleft()
+            cells, others = waiting.popleft(), list[list[int]]()
             spec = self._spec(cells[0])
             with self._naming(cells[0]):
                 experiment = self._prepare(spec)
@@ -49,15 +59,22 @@ class Checker:
                     begin(experiment)
             if not (tame and ("seed" not in light or keeps_its_data(spec, experiment))):
                 cells, *others = by_start(self.grid, cells, tame)
-                waiting.extend(others)
-            numbers[cells] = len(heads)
-            heads.append(cells[0])
-            costs.append(costs_of(experiment, is_automatic(spec)))
+            families.append(cells)
+            for other in others:
+                if tame and draws_tamely(spec) and differ_in_seed_alone(self.grid, cells[0], other[0]):
+                    twins[other[0]] = cells[0]
+                    families.append(other)
+                else:
+                    waiting.append(other)
+            costs += [costs_of(experiment, is_automatic(spec))] * (len(families) - len(costs))
             spent += preparing_effort(experiment)
             # Cells may differ much in size, so the first few count for the rest only in part.
-            expected = spent * (1 + len(waiting) / (len(heads) + 3))
+            expected = spent * (1 + len(waiting) / (len(families) - len(twins) + 3))
             at_most(np.ceil(expected / 1e9), MAX_CHECKING_SECONDS, "vary", CHECKING)
-        return Families(light, numbers, np.array(heads)), costs
+        numbers = np.zeros(len(self.grid.places), dtype=np.int64)
+        for number, cells in enumerate(families):
+            numbers[cells] = number
+        return Families(light, numbers, np.array([cells[0] for cells in families]), twins), costs
 
     def _check_values(self, light: list[str], families: int) -> None:
         """A light field's limits are an interval, so its extremes stand for all of its values.

@@ -1,6 +1,7 @@
 """A family is cells that differ only in *light* fields, such as the rate. It is prepared once, as its first cell.
 
 Those fields change no default and no data, and all that the rest of a spec asks of them is whether they are zero.
+If the rows follow the seed, each seed has a family. One is checked, and its *twins* only draw their own rows and start.
 """
 
 from collections import defaultdict
@@ -16,7 +17,7 @@ from engine.experiment import Experiment
 from engine.learners.on_network import NetworkDescent
 from engine.network.penalties import Penalty
 from engine.optimizers.catalog import Tuning
-from engine.spec.data import InlineData, UploadData
+from engine.spec.data import BuiltinData, InlineData, UploadData
 from engine.spec.network import NetworkSpec
 from engine.spec.run import DescentSpec, RunSpec
 from engine.sweeps.abreast.member import Member, team_key
@@ -35,6 +36,7 @@ class Families:
     light: list[str]
     numbers: Integers  # each cell's family
     heads: Integers  # each family's first cell
+    twins: dict[int, int]  # from a twin's first cell to that of the family that was checked
 
     def head_of(self, cell: int) -> int:
         return int(self.heads[self.numbers[cell]])
@@ -57,7 +59,9 @@ def light_fields(base: RunSpec, grid: Grid) -> list[str]:
     """The rate `auto` depends on all the others, so with it none of them is light."""
     if not isinstance(base, DescentSpec):
         return []
-    axes = {RATE: [base.optimizer.learning_rate], **grid.axes}
+    optimizers = grid.axes.get("optimizer", [dict(base.optimizer)])
+    rates = [each.get("learning_rate") if isinstance(each, dict) else None for each in optimizers]
+    axes = {RATE: rates, **grid.axes}
 
     def is_numeric(field: str) -> bool:
         return all(type(value) in ((int,) if field == "seed" else (int, float)) for value in axes[field])
@@ -96,6 +100,16 @@ def starts_tamely(experiment: Experiment, scale: float) -> bool:
     largest = max(abs(part.inputs).max(initial=1) for part in (learner.data.training, learner.data.validation))
     weight = max(LARGEST_DRAW * max(scale, spec.model.init_scale), abs(experiment.start).max())
     return bool(np.log(largest) + np.log((learner.model.layers.inputs + 1) * weight + 1).sum() < np.log(TAME))
+
+
+def draws_tamely(spec: RunSpec) -> bool:
+    """Whether a tame start stays finite on any seed's rows. Built-in rows are bounded, but high powers may overflow."""
+    data = getattr(spec, "data", None)
+    return isinstance(data, BuiltinData) and data.terms is None and data.degree == 1
+
+
+def differ_in_seed_alone(grid: Grid, cell: int, other: int) -> bool:
+    return grid.values(cell) | {"seed": 0} == grid.values(other) | {"seed": 0}
 
 
 def keeps_its_data(spec: RunSpec, experiment: Experiment) -> bool:

@@ -46,7 +46,7 @@ def do(plan: Plan, job: Job, effort: float) -> Outcome:
     for head in distinct[len(settled) :]:
         if spent > effort:
             return Outcome([], [replace(job, settled=tuple(settled))], spent)
-        experiment, automatic = plan.experiment(head), is_automatic(plan.spec(head))
+        experiment, automatic = plan.experiment(head), not plan.families.light and is_automatic(plan.spec(head))
         settled.append(experiment.spec.model_dump(include={"optimizer", "stop"}) if automatic else {})
         spent += preparing_effort(experiment) + (trials_effort(experiment.learner) if automatic else 0)
     runs = {head: plan.experiment(head, changes) for head, changes in zip(distinct, settled, strict=True)}

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from engine.arrays import Floats, Integers
 from engine.errors import at_most
 from engine.experiment import Experiment
+from engine.kinds.network import with_seed
 from engine.spec.run import RunSpec, with_changes
 from engine.supplies import NO_SUPPLIES, Supplies
 from engine.sweeps.checking import Checker
@@ -61,10 +62,15 @@ class Plan:
         with _keeping:
             experiment = self._kept.get(cell)
         if experiment is None:
-            experiment = self.provisions.prepare(with_changes(self.spec(cell), settled) if settled else self.spec(cell))
+            experiment = self._prepare(cell, settled)
             with _keeping:
                 self._kept[cell] = experiment
         return experiment
+
+    def _prepare(self, cell: int, settled: Mapping[str, Any] | None) -> Experiment:
+        if cell in self.families.twins:
+            return with_seed(self.experiment(self.families.twins[cell]), self.values(cell)["seed"])
+        return self.provisions.prepare(with_changes(self.spec(cell), settled) if settled else self.spec(cell))
 
     @cached_property
     def _kept(self) -> LRUCache[int, Experiment]:

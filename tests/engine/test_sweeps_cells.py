@@ -108,6 +108,18 @@ def test_cells_that_are_prepared_together_keep_their_own_seed_start_penalty_and_
     assert len({summary.step for summary in assert_as_alone(plan)}) > 2
 
 
+@pytest.mark.parametrize(
+    ("data", "twins"), [({"name": "moons"}, 7), ({"name": "engel"}, 7), ({"name": "wave", "degree": 2}, 0)]
+)
+def test_rows_that_follow_the_seed_are_checked_once_and_drawn_for_each(data, twins):
+    base = spec_of(0.01, 30, data=data | {"scale": "standardize"}, model={"hidden": [3]})
+    plan = planned(base, {"seed": list(range(8)), RATE: [0.01, 0.1]})
+    assert len(plan.families.twins) == twins
+    assert len({summary.metrics["train_loss"] for summary in assert_as_alone(plan)}) == plan.count
+    for cell in plan.families.twins:
+        assert plan.experiment(cell).spec == prepare(plan.spec(cell)).spec
+
+
 def test_a_loss_that_passes_the_ceiling_and_would_come_back_has_diverged():
     base = spec_of(steps=400, optimizer={"schedule": {"name": "cosine"}})
     plan = planned(base, {RATE: {"low": 1, "high": 1.8, "count": 32}})
@@ -163,6 +175,7 @@ def test_what_a_team_does_not_cover_goes_alone(base):
         ({"optimizer": {"name": "momentum"}, "stop": {"steps": 40}}, {"optimizer.momentum": [0, 0.5, 0.9]}),
         ({"batch_size": 4}, {"seed": [0, 1], "data.correlation": [0, 0.9]}),
         (spec_of(steps=30, data={"name": "xor"}), {"model.hidden": [[], [3], [2, 2]], RATE: ["auto", 0.1, 0.2, 0.3]}),
+        (spec_of(0.1, 30, batch_size=4), {"optimizer": [{"name": "sgd"}], "penalty.l2": [0.01, 10, 100] * 3}),
         (spec_of(0.1, 30), {"optimizer.name": ["sgd", "adam", "newton"], "data.name": ["linear", "iris"]}),
     ],
 )

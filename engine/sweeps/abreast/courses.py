@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Integers
-from engine.compiled.jit import inner
+from engine.compiled.jit import inner, pasted
+from engine.compiled.lanes import as_matrix
 from engine.data.scaling import column_means
 from engine.learners.on_network import NetworkDescent
-from engine.network.passes import Examples
+from engine.network.layout import Worksheet
+from engine.network.passes import Examples, fetch
 from engine.optimizers.update import Rule
 from engine.randomness import shuffle_rows
-from engine.sweeps.abreast.instructions import RUNS, in_each, in_lanes
+from engine.sweeps.abreast.instructions import RUNS, Runs, in_each, in_lanes
 from engine.sweeps.abreast.member import Member, stand_ins
 
 
@@ -63,17 +65,27 @@ def arrange_rows(courses: Courses, rule: Rule, epoch: int) -> None:
 
 
 @inner
-def present(courses: Courses, columns: Floats, position: int, rows: Floats) -> None:
-    """Write the inputs or targets of the examples from this position on into the first rows of a worksheet."""
-    if len(columns) == len(courses.orders) == 1:
-        lanes = in_lanes(rows)
-        for k in range(lanes.shape[1]):
-            row = courses.orders[0, position + k]
-            for i in range(columns.shape[2]):
-                lanes[i, k] = in_each(columns[0, row, i])
+def present(courses: Courses, position: int, sheet: Worksheet) -> None:
+    """Write each run's examples from this position on into the worksheet."""
+    sources, count = courses.inputs.shape[:2]
+    if sources == len(courses.orders) == 1:
+        give_to_all(courses.inputs[0], courses.orders[0, position:], in_lanes(sheet.activities))
+        give_to_all(courses.targets[0], courses.orders[0, position:], in_lanes(sheet.targets))
         return
-    for k in range(rows.shape[1] // RUNS):
-        for run in range(RUNS):
-            source, row = courses.sources[run], courses.orders[courses.taken[run], position + k]
-            for i in range(columns.shape[2]):
-                rows[i, k * RUNS + run] = columns[source, row, i]
+    for run in range(RUNS):
+        first, order = courses.sources[run] * count, courses.orders[courses.taken[run]]
+        for k in range(len(sheet.rows) // RUNS):
+            sheet.rows[k * RUNS + run] = first + order[position + k]
+    fetch(Examples(end_to_end(courses.inputs), end_to_end(courses.targets)), sheet)
+
+
+@inner
+def give_to_all(table: Floats, order: Integers, lanes: Runs) -> None:
+    for k in range(lanes.shape[1]):
+        for i in range(table.shape[1]):
+            lanes[i, k] = in_each(table[order[k], i])
+
+
+@pasted
+def end_to_end(tables: Floats) -> Floats:
+    return as_matrix(tables, len(tables) * tables.shape[1], tables.shape[2])

@@ -53,8 +53,7 @@ def batch_gradient(network: Network, courses: Courses, start: int, end: int, wei
         shares = in_lanes(sheet.shares)[0]
         for k in range(len(shares)):
             shares[k] = share
-        present(courses, courses.inputs, position, sheet.activities)
-        present(courses, courses.targets, position, sheet.targets)
+        present(courses, position, sheet)
         forward(network.layers, weights, sheet, True)
         compare(network, sheet)
         backward(network.layers, weights, sheet, len(shares), part if position > start else gradient)

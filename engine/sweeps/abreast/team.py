@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -110,17 +111,15 @@ class Team:
         alarmed = standing.alarms > 0
         steps = np.where(alarmed, standing.alarms, standing.step)
         exact = ~alarmed | (self.frames[np.searchsorted(self.frames, steps) - 1] == steps - 1)
-        costs = self._costs(standing.states)
+        sound, costs = exact & np.isfinite(standing.states).all(axis=1), self._costs(standing.states)
         endings: list[Ending | None] = [None] * len(steps)
         for learner, runs in self.runs_of.items():
-            path, scale = standing.states[runs], learner.data.loss_scale
-            metrics = learner.observe(steps[runs], path) | {"penalty": scale * costs[runs]}
-            finite = np.isfinite(path).all(axis=1) & np.isfinite(list(metrics.values())).all(axis=0)
-            agreed = (metrics["train_loss"] + metrics["penalty"] > scale * standing.ceilings[runs]) == alarmed[runs]
-            rows = zip(*(column.tolist() for column in metrics.values()), strict=True)
-            for run, row, sure in zip(runs, rows, finite & agreed & exact[runs], strict=True):
-                reason = "diverged" if alarmed[run] else learner.last_reason
-                endings[run] = Ending(reason, int(steps[run]), dict(zip(metrics, row, strict=True))) if sure else None
+            columns, scale = learner.observe(steps[runs], standing.states[runs]), learner.data.loss_scale
+            for run, *row in zip(runs, *(column.tolist() for column in columns.values()), strict=True):
+                metrics = dict(zip(columns, row, strict=True)) | {"penalty": float(scale * costs[run])}
+                too_high = metrics["train_loss"] + metrics["penalty"] > scale * standing.ceilings[run]
+                if sound[run] and too_high == alarmed[run] and all(map(isfinite, metrics.values())):
+                    endings[run] = Ending("diverged" if too_high else learner.last_reason, int(steps[run]), metrics)
         return endings
 
 

@@ -36,9 +36,9 @@ class Watch(NamedTuple):
 def reach_and_slack(learner: NetworkDescent) -> tuple[float, float]:
     """The largest ‖x‖², and how far any of the losses can exceed ‖z‖² of the output layer."""
     data, outputs = learner.data, learner.model.outputs
-    inputs, targets = (np.vstack(parts) for parts in zip(data.training, data.validation, strict=True))
-    slack = np.max(np.sum(targets**2, axis=1)) + outputs * (outputs + learner.model.network.margin + 2)
-    return np.max(np.sum(inputs**2, axis=1)), slack
+    inputs, targets = (np.concatenate(parts) for parts in zip(data.training, data.validation, strict=True))
+    reach, aim = (np.einsum("ij,ij->i", rows, rows).max() for rows in (inputs, targets))
+    return reach, aim + outputs * (outputs + learner.model.network.margin + 2)
 
 
 @inner
