@@ -1,8 +1,9 @@
 """The `ravine` command. Imports are local, because every worker process loads this module too."""
 
 import os
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import platformdirs
 import typer
@@ -10,6 +11,11 @@ import typer
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 DATA_DIR = platformdirs.user_data_path("ravine")
+DataDir = Annotated[Path, typer.Option(envvar="RAVINE_DATA_DIR", help="Where runs are kept.")]
+
+
+def _quota(variable: str, help: str) -> Any:
+    return typer.Option(envvar=variable, min=1, max=10**9, help=help, rich_help_panel="Quotas")
 
 
 @commands.callback(invoke_without_command=True)
@@ -23,7 +29,7 @@ def _default(context: typer.Context) -> None:
 def serve(
     host: Annotated[str, typer.Option(envvar="RAVINE_HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(envvar="RAVINE_PORT", min=1, max=65535)] = 8000,
-    data_dir: Annotated[Path, typer.Option(envvar="RAVINE_DATA_DIR", help="Where runs are kept.")] = DATA_DIR,
+    data_dir: DataDir = DATA_DIR,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", envvar="RAVINE_NO_BROWSER", help="Do not open the playground.")
     ] = False,
@@ -35,13 +41,56 @@ def serve(
         str | None,
         typer.Option(envvar="RAVINE_SCHEDULER", metavar="ADDRESS", help="Train on this Dask scheduler's cluster."),
     ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(envvar="RAVINE_PUBLIC_URL", metavar="URL", help="The address at which a proxy serves Ravine."),
+    ] = None,
+    class_key: Annotated[
+        str | None,
+        typer.Option(
+            envvar="RAVINE_CLASS_KEY", help="It takes this to start work. On a network, one is made if none is set."
+        ),
+    ] = None,
+    owner_jobs: Annotated[int | None, _quota("RAVINE_OWNER_JOBS", "One owner's unfinished runs and sweeps.")] = None,
+    owner_storage: Annotated[int | None, _quota("RAVINE_OWNER_STORAGE", "One owner's stored MiB.")] = None,
+    owner_rate: Annotated[int | None, _quota("RAVINE_OWNER_RATE", "One owner's requests a second.")] = None,
+    max_jobs: Annotated[int | None, _quota("RAVINE_MAX_JOBS", "Everybody's unfinished runs and sweeps.")] = None,
+    max_storage: Annotated[int | None, _quota("RAVINE_MAX_STORAGE", "Everybody's stored MiB.")] = None,
+    max_rate: Annotated[int | None, _quota("RAVINE_MAX_RATE", "Everybody's requests a second.")] = None,
 ) -> None:
     """Serve the playground and the REST API."""
+    from app.access.class_key import checked
+    from app.access.public import PublicAddress
     from app.launch import launch
     from app.settings import Settings
 
-    settings = Settings(host, port, data_dir.expanduser(), workers, tuple(allowed_host or ()), scheduler=scheduler)
-    launch(settings, not no_browser)
+    try:
+        public, key = PublicAddress.parse(public_url) if public_url else None, class_key and checked(class_key)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    limits = {"jobs": (owner_jobs, max_jobs), "storage": (owner_storage, max_storage), "rate": (owner_rate, max_rate)}
+    hosts = tuple(allowed_host or ())
+    launch(
+        Settings(host, port, data_dir.expanduser(), workers, hosts, public, key or None, limits, scheduler),
+        not no_browser,
+    )
+
+
+@commands.command()
+def backup(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder for the copy.")], data_dir: DataDir = DATA_DIR
+) -> None:
+    """Copy all runs, sweeps and uploads, also while the server is running. To restore them, serve the copy."""
+    from app.store.backup import back_up
+    from app.store.database import StoreError
+
+    try:
+        saved = back_up(data_dir.expanduser(), folder.expanduser())
+    except StoreError as error:
+        sys.exit(str(error))
+    print(
+        f"{folder} holds the backup. Saved runs: {saved:,}. To restore it, serve it with --data-dir.", file=sys.stderr
+    )
 
 
 SpecFile = Annotated[typer.FileBinaryRead, typer.Argument(help="A spec as a JSON file, or - for standard input.")]
@@ -49,7 +98,10 @@ DataFile = Annotated[
     Path | None, typer.Option(envvar="RAVINE_DATA", exists=True, dir_okay=False, help="A table to train on.")
 ]
 Server = Annotated[
-    str | None, typer.Option(envvar="RAVINE_SERVER", metavar="URL", help="Train on this server, and print the link.")
+    str | None,
+    typer.Option(
+        envvar="RAVINE_SERVER", metavar="URL", help="Train on this server, given by its address or join link."
+    ),
 ]
 Token = Annotated[str | None, typer.Option(envvar="RAVINE_TOKEN", help="With --server: act as this owner.")]
 

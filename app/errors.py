@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from app.guards import body_limit
-from app.public import route_path
+from app.access.guards import body_limit
+from app.access.public import route_path
 from app.routes.pages import missing_page
 from app.store.runs import NotFoundError
 from engine.errors import InputError

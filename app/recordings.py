@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from cachetools import LRUCache
 
+from app.access.visitors import visitor
 from app.store import runs
 from app.store.database import Database
 from app.supplier import Supplier
@@ -36,6 +37,7 @@ class Recordings:
         """A spec may name this owner's uploads."""
         if isinstance(run, str):
             return self._cached(f"run {run}", lambda known: self._stored(run, known))
+        visitor.get().require_key()  # Training a spec is starting work, however briefly.
         grant = self.supplier.grant(run, owner)
         key = f"{grant.terms} {sha256(run.model_dump_json().encode()).hexdigest()}"
         return self._cached(key, lambda known: known or record(prepare(run, grant.fetch()), PREVIEW_EFFORT))

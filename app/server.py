@@ -9,7 +9,8 @@ from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from app import errors
-from app.guards import Guards
+from app.access.admission import Admission
+from app.access.guards import Guards
 from app.routes import (
     animations,
     assets,
@@ -20,6 +21,7 @@ from app.routes import (
     exports,
     inspection,
     lessons,
+    owners,
     pages,
     previews,
     runs,
@@ -53,8 +55,10 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(Admission, services=services)
     app.add_middleware(Guards, settings=services.settings)
     errors.install(app)
+    assets.install(app)
     for module in (
         exports,
         animations,
@@ -67,6 +71,7 @@ def create_app(services: Services) -> FastAPI:
         datasets,
         sweeps,
         shares,
+        owners,
         lessons,
         system,
     ):
@@ -74,5 +79,4 @@ def create_app(services: Services) -> FastAPI:
     app.include_router(pages.router)
     app.include_router(lessons.pages)
     app.include_router(embeds.router)
-    assets.install(app)
     return app

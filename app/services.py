@@ -1,6 +1,5 @@
 """The long-lived parts of a server, as the routes get them."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
@@ -8,6 +7,7 @@ import numpy as np
 from fastapi import Depends, Request
 from sqlalchemy import Connection
 
+from app.access.visitors import visitor
 from app.recordings import Recordings
 from app.settings import Settings
 from app.store import owners, runs
@@ -16,6 +16,7 @@ from app.supplier import Supplier
 from app.uploads import Uploads
 from app.work.supervisor import Supervisor
 from app.work.sweeper import Sweeper
+from app.work.threads import Threads
 from engine.experiment import Experiment, prepare
 from engine.spec.run import RunSpec
 from engine.training import Slice, begin
@@ -26,7 +27,9 @@ Result = TypeVar("Result")
 class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings, self.database = settings, database
-        self.supervisor = Supervisor(database, settings.workers, settings.scheduler)
+        self.supervisor = Supervisor(database, settings)
+        self.threads = Threads()
+        self.joined = database.transact(owners.joined)
         self.uploads = Uploads(database)
         self.supplier = Supplier(database, self.uploads)
         self.recordings = Recordings(database, self.supplier)
@@ -36,25 +39,26 @@ class Services:
         """Use the engine from a thread. Overflow is no accident there: it becomes null, or a diverged run."""
         await self.supervisor.ready.wait()
         with self.supervisor.foreground.working():
-            return await asyncio.to_thread(np.errstate(all="ignore")(work))
+            return await self.threads.do(visitor.get(), np.errstate(all="ignore")(work))
 
     async def start_runs(
         self, owner: str, specs: list[RunSpec], saved: bool = True, parent_id: str | None = None
     ) -> list[str]:
         """All of them or, if one is refused, none. Once this returns they are on the disk."""
-        begun = await self.compute(lambda: [self._begin(spec, owner) for spec in specs])
 
         def add(connection: Connection) -> list[str]:
-            owners.register(connection, owner)
             return [runs.add(connection, owner, experiment, first, saved, parent_id) for experiment, first in begun]
 
-        run_ids = await self.database.write(add)
-        for run_id, (experiment, first) in zip(run_ids, begun, strict=True):
-            self.supervisor.start(run_id, (experiment, first.state))
+        with self.supervisor.workload.admitting(owner, len(specs)):
+            begun = await self.compute(lambda: [self._begin(spec, owner) for spec in specs])
+            run_ids = await self.database.write(add)
+            for run_id, (experiment, first) in zip(run_ids, begun, strict=True):
+                self.supervisor.start(run_id, owner, (experiment, first.state))
         return run_ids
 
     def _begin(self, spec: RunSpec, owner: str) -> tuple[Experiment, Slice]:
         experiment = prepare(spec, self.supplier.grant(spec, owner).fetch())
+        _ = experiment.schedule  # planned here, off the event loop
         return experiment, begin(experiment)
 
 

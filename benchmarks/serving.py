@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ import httpx
 
 RAVINE = Path(sys.executable).with_name("ravine")
 PATIENCE = 120  # seconds; a first start compiles the engine
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def free_port() -> int:
@@ -58,8 +60,7 @@ class Server:
         """All that it has printed, over every start."""
         return (self._scratch / "output").read_text("utf-8")
 
-    def start(self, until: Sequence[str] = ("ready",)) -> Self:
-        """Returns once /health gives one of these statuses."""
+    def spawn(self) -> subprocess.Popen[bytes]:
         with (self._scratch / "output").open("ab") as output:
             self.process = subprocess.Popen(
                 [*self.command, *self.options],
@@ -69,11 +70,15 @@ class Server:
                 stderr=output,
                 start_new_session=True,
             )
-        deadline = time.monotonic() + PATIENCE
-        with httpx.Client(trust_env=False) as client:
-            while self.process.poll() is None and time.monotonic() < deadline:
+        return self.process
+
+    def start(self, until: Sequence[str] = ("ready",)) -> Self:
+        """Returns once /health gives one of these statuses."""
+        process, deadline = self.spawn(), time.monotonic() + PATIENCE
+        with self.client() as client:
+            while process.poll() is None and time.monotonic() < deadline:
                 with suppress(httpx.TransportError):
-                    if client.get(f"{self.url}/api/v1/health").json()["status"] in until:
+                    if client.get("/health").json()["status"] in until:
                         return self
                 time.sleep(0.02)
         self.kill()
@@ -100,9 +105,12 @@ class Server:
         self.stop()
         return self.start()
 
-    def client(self) -> httpx.Client:
-        """For paths under /api/v1."""
-        return httpx.Client(base_url=f"{self.url}/api/v1", timeout=PATIENCE, trust_env=False)
+    def client(self, class_key: str | None = None) -> httpx.Client:
+        """For paths under /api/v1. It speaks plain HTTP, and is spared loading the certificates."""
+        headers = {"Ravine-Class-Key": class_key} if class_key else {}
+        return httpx.Client(
+            base_url=f"{self.url}/api/v1", headers=headers, timeout=PATIENCE, trust_env=False, verify=_NO_TLS
+        )
 
     def __enter__(self) -> Self:
         return self if self.process else self.start()

@@ -4,6 +4,7 @@ import { api } from "./base/api.js";
 import { button, byId, h, setText, showIf } from "./base/dom.js";
 import { ENDINGS, number, whole } from "./base/format.js";
 import { ROOT } from "./base/root.js";
+import "./carry.js";
 import { Canvas } from "./draw/canvas.js";
 import { paintField } from "./draw/contours.js";
 import { dots, line, paintMarks } from "./draw/marks.js";
@@ -65,10 +66,11 @@ async function paintThumbnail(picture, id) {
 function standing({ status, stop_reason, step, planned_steps, metrics, error }) {
   const ended = status === "failed" ? `failed: ${error}` : (ENDINGS[stop_reason] ?? "finished");
   const progress =
-    stop_reason || error
+    stop_reason || status === "failed"
       ? `${ended} · ${whole(step)} updates`
       : `${status} · ${whole(step)} of ${whole(planned_steps)} updates`;
-  return `${progress} · error ${number(metrics.train_loss)}`;
+  const note = error && status !== "failed" ? `. ${error}` : "";
+  return `${progress} · error ${number(metrics.train_loss)}${note}`;
 }
 
 function showComparison() {

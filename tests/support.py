@@ -1,9 +1,12 @@
 """Short ways to build runs, and to drive a server."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing, suppress
 
 import numpy as np
+import psutil
 
 from engine.experiment import prepare
 from engine.log import Log
@@ -116,6 +119,17 @@ def eventually(look, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def sql(folder, statement, *values):
+    with closing(sqlite3.connect(folder / "ravine.sqlite")) as connection, connection:
+        return connection.execute(statement, values).fetchall()
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def optimized(name, model, steps, **settings):

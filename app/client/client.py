@@ -39,9 +39,12 @@ class Dataset:
 class Client:
     """Without a token, it gets one with the first thing that it creates. Keep `token` to be the same owner again."""
 
-    def __init__(self, server: str | None = None, token: str | None = None) -> None:
+    def __init__(self, server: str | None = None, token: str | None = None, class_key: str | None = None) -> None:
+        """`server` may be a class's join link, which holds the key."""
         self._connection = Connection(
-            server or os.environ.get("RAVINE_SERVER") or LOCAL_SERVER, token or os.environ.get("RAVINE_TOKEN")
+            server or os.environ.get("RAVINE_SERVER") or LOCAL_SERVER,
+            token or os.environ.get("RAVINE_TOKEN"),
+            class_key or os.environ.get("RAVINE_CLASS_KEY"),
         )
 
     @property
@@ -81,6 +84,14 @@ class Client:
     def share(self, *runs: Run) -> str:
         """A link that shows these runs together."""
         return self.request("POST", "/shares", {"runs": [run.id for run in runs]})["url"]
+
+    def carry_code(self) -> str:
+        """Enter it under "My runs" in a browser, which then has this owner's runs too."""
+        return self.request("POST", "/owner/code")["code"]
+
+    def use_code(self, code: str) -> None:
+        """Become the owner whose browser, or script, gave this code."""
+        self.request("POST", "/owner/join", {"code": code})
 
     def get_run(self, link: str) -> Run:
         """By its id or its link."""

@@ -1,7 +1,8 @@
 """Requests to one server, as one owner."""
 
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ Json = dict[str, Any]
 File = str | PathLike[str] | bytes  # a path, or a file's content
 
 TIMEOUT = httpx.Timeout(600, connect=10)  # A large surface or sweep takes a while before it answers.
+PATIENCE = 60  # seconds, with a server that says it is busy
 
 
 class RavineError(Exception):
@@ -42,8 +44,9 @@ def form_with(file: File, fields: Mapping[str, Any]) -> Json:
 
 
 class Connection:
-    def __init__(self, server: str, token: str | None) -> None:
-        self.server, self.token = server.rstrip("/"), token
+    def __init__(self, server: str, token: str | None, class_key: str | None) -> None:
+        server, _, key_in_link = server.partition("/join?key=")
+        self.server, self.token, self._class_key = server.rstrip("/"), token, key_in_link or class_key
         if not self.server.startswith(("http://", "https://")):
             raise RavineError(f"Expected a server's address such as http://127.0.0.1:8000, not {server!r}.")
         with self._reaching():
@@ -57,7 +60,19 @@ class Connection:
             raise RavineError(f"Ravine cannot be reached at {self.server}: {error}") from error
 
     def _headers(self, **more: str) -> dict[str, str]:
-        return more | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+        secrets = {"Authorization": self.token and f"Bearer {self.token}", "Ravine-Class-Key": self._class_key}
+        return more | {name: value for name, value in secrets.items() if value}
+
+    def _answered(self, request: httpx.Request, stream: bool = False) -> httpx.Response:
+        """A busy server is asked again when it says, for as long as patience lasts."""
+        deadline = time.monotonic() + PATIENCE
+        while not (response := self.http.send(request, stream=stream)).is_success:
+            response.read()
+            pause = response.headers.get("retry-after", "")
+            if response.status_code != 429 or not pause.isdigit() or time.monotonic() + int(pause) > deadline:
+                raise RavineError(_message(response), response.status_code)
+            time.sleep(int(pause))
+        return response
 
     def send(self, method: str, path: str, body: Any = None, accept: str = "*/*", **more: Any) -> httpx.Response:
         """`body` goes as JSON, and may hold NumPy arrays. The other arguments are httpx's."""
@@ -67,10 +82,7 @@ class Connection:
         if params := more.pop("params", None):
             more["params"] = {name: value for name, value in params.items() if value is not None}
         with self._reaching():
-            response = self.http.request(method, path, headers=headers, **more)
-        if not response.is_success:
-            raise RavineError(_message(response), response.status_code)
-        return response
+            return self._answered(self.http.build_request(method, path, headers=headers, **more))
 
     def ask(self, method: str, path: str, body: Any = None, **more: Any) -> Json:
         """The answer's JSON. A token in it is taken out, and used from then on."""
@@ -88,10 +100,8 @@ class Connection:
             query = dict(httpx.URL(page["next"]).params) if page.get("next") else None
 
     def events(self, path: str, params: Json) -> Iterator[tuple[str, Json]]:
-        with self._reaching(), self.http.stream("GET", path, params=params, headers=self._headers()) as response:
-            if not response.is_success:
-                response.read()
-                raise RavineError(_message(response), response.status_code)
+        request = self.http.build_request("GET", path, params=params, headers=self._headers())
+        with self._reaching(), closing(self._answered(request, stream=True)) as response:
             yield from (
                 (event.event, orjson.loads(event.data)) for event in EventSource(response).iter_sse() if event.data
             )

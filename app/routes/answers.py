@@ -20,7 +20,7 @@ class RunSummary(BaseModel):
     title: str
     status: Literal["queued", "running", "paused", "finished", "failed"]
     stop_reason: str | None
-    error: str | None = Field(description="Why the run failed.")
+    error: str | None = Field(description="Why the run failed, was paused by the server, or is held up.")
     step: int
     planned_steps: int
     metrics: dict[str, float]

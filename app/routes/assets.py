@@ -10,13 +10,14 @@ from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Annotated
 
-from fastapi import FastAPI, Header, HTTPException, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.staticfiles import StaticFiles
 from markupsafe import Markup
+from starlette.datastructures import Headers
 from starlette.types import Scope
 
+from app.access.public import route_path
 from app.settings import ASSETS
 
 VENDORED = {
@@ -61,8 +62,7 @@ def module_urls(entry: str) -> list[str]:
 
 @cache
 def _edition() -> str:
-    paths = sorted(path for path in (ASSETS / "static").rglob("*") if path.suffix in (".js", ".css"))
-    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
+    return sha256(b"".join(_lasting_files().values())).hexdigest()[:12]
 
 
 def lasting(url: str) -> str:
@@ -73,7 +73,7 @@ def lasting(url: str) -> str:
 @cache
 def import_map(root: str) -> Markup:
     """Sends the modules' imports of each other to their lasting addresses."""
-    urls = sorted(f"/{path.relative_to(ASSETS).as_posix()}" for path in (ASSETS / "static").rglob("*.js"))
+    urls = [url for url in _lasting_files() if url.endswith(".js")]
     return Markup(json.dumps({"imports": {root + url: root + lasting(url) for url in urls}}))
 
 
@@ -82,12 +82,24 @@ def import_map_source(root: str) -> str:
     return f"'sha256-{b64encode(sha256(import_map(root).encode()).digest()).decode()}'"
 
 
+@cache
+def _lasting_files() -> dict[str, bytes]:
+    """As they were at the start, and compressed. A class that arrives at once asks for tens of thousands of them."""
+    paths = sorted(path for path in (ASSETS / "static").rglob("*") if path.suffix in (".js", ".css"))
+    return {f"/{path.relative_to(ASSETS).as_posix()}": gzip.compress(path.read_bytes(), 6, mtime=0) for path in paths}
+
+
 class _Static(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        if scope["query_string"] == f"v={_edition()}".encode():
-            response.headers["Cache-Control"] = FOR_GOOD
-        return response
+        content = scope["query_string"] == f"v={_edition()}".encode() and _lasting_files().get(route_path(scope))
+        return _for_good(content, path, scope) if content else await super().get_response(path, scope)
+
+
+def _for_good(compressed: bytes, name: str, scope: Scope) -> Response:
+    headers, media_type = {"Cache-Control": FOR_GOOD, "Vary": "Accept-Encoding"}, mimetypes.guess_type(name)[0]
+    if "gzip" in Headers(scope=scope).get("accept-encoding", ""):
+        return Response(compressed, 200, {**headers, "Content-Encoding": "gzip"}, media_type)
+    return Response(gzip.decompress(compressed), 200, headers, media_type)
 
 
 @cache
@@ -98,26 +110,17 @@ def playground_sheets() -> list[str]:
     return general + [name for name in names if name not in general + elsewhere]
 
 
-def _content(name: str) -> bytes:
-    package, path = VENDORED[name]
-    return Path(str(distribution(package).locate_file(path))).read_bytes()
-
-
 @cache
 def compressed(name: str) -> bytes:
-    return gzip.compress(_content(name), 6)
+    package, path = VENDORED[name]
+    return gzip.compress(Path(str(distribution(package).locate_file(path))).read_bytes(), 6)
 
 
 def install(app: FastAPI) -> None:
+    app.mount("/static", _Static(directory=ASSETS / "static"))
+
     @app.get("/vendor/{version}/{name}", include_in_schema=False)
-    def _(version: str, name: str, accept_encoding: Annotated[str, Header()] = "") -> Response:
+    def _(version: str, name: str, request: Request) -> Response:
         if name not in VENDORED:
             raise HTTPException(404)
-        headers = {"Cache-Control": FOR_GOOD, "Vary": "Accept-Encoding"}
-        if "gzip" in accept_encoding:
-            return Response(
-                compressed(name), 200, {**headers, "Content-Encoding": "gzip"}, mimetypes.guess_type(name)[0]
-            )
-        return Response(_content(name), 200, headers, mimetypes.guess_type(name)[0])
-
-    app.mount("/static", _Static(directory=ASSETS / "static"))
+        return _for_good(compressed(name), name, request.scope)

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from app.guards import content_policy
-from app.public import root_of
+from app.access.guards import content_policy
+from app.access.public import root_of
 from app.routes.pages import templates
 from app.services import ServicesDep
 from app.store import runs, shares

@@ -1,12 +1,15 @@
 """The HTML pages. Their scripts fetch everything else from the API."""
 
+import secrets
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from fastapi.templating import Jinja2Templates
 
-from app.callers import cookie_token, set_cookie
-from app.public import root_of
+from app.access import class_key, cookies
+from app.access.public import root_of
+from app.access.visitors import cookie_token
 from app.routes.assets import import_map, lasting, module_urls, playground_sheets, vendor_url
 from app.services import ServicesDep
 from app.settings import ASSETS
@@ -26,18 +29,31 @@ templates.env.globals.update(
 
 def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
     response = templates.TemplateResponse(request, name, context, status)
-    if token := cookie_token(request):
-        set_cookie(request, response, token)
+    # A browser is an owner from its first page on, so that its previews take their turns as one person's.
+    if "text/html" in request.headers.get("accept", ""):
+        cookies.write(request, response, cookies.OWNER, cookie_token(request) or secrets.token_hex(32))
     return response
 
 
 def missing_page(request: Request, message: str) -> Response:
-    return page(request, "missing.html", 404, message=message)
+    return page(request, "missing.html", 404, heading="Nothing here", message=message)
 
 
 @router.get("/")
 async def playground(request: Request) -> Response:
     return page(request, "playground.html")
+
+
+@router.get("/join")
+async def join_class(request: Request, services: ServicesDep, key: str = "") -> Response:
+    """The browser keeps the key, and it leaves the address bar."""
+    response = RedirectResponse(f"{root_of(request.scope)}/", 303)
+    if wanted := services.settings.class_key:
+        if not class_key.matches(key, wanted):
+            message = "This is not the class key, or no longer is. Ask your lecturer for the join link."
+            return page(request, "missing.html", 403, heading="Wrong key", message=message)
+        cookies.write(request, response, cookies.CLASS, wanted)
+    return response
 
 
 @router.get("/r/{run_id}")

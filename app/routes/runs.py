@@ -37,7 +37,8 @@ OwnedId = Annotated[str, Depends(_owned)]
 async def _run(services: Services, caller: Caller, run_id: str, wait: float = 0) -> dict[str, Any]:
     if wait:
         await services.supervisor.wait_for_end(run_id, wait)
-    return await services.database.read(whole_run, caller.request, run_id, caller.owner)
+    run = await services.database.read(whole_run, caller.request, run_id, caller.owner)
+    return run | {"error": run["error"] or services.supervisor.held_up.get(run_id)}
 
 
 @router.post("", status_code=201, response_model=Run)
@@ -85,7 +86,7 @@ async def pause_run(run_id: OwnedId, services: ServicesDep, caller: CallerDep) -
 
 @router.post("/{run_id}/resume", response_model=Run)
 async def resume_run(run_id: OwnedId, services: ServicesDep, caller: CallerDep) -> Response:
-    await services.supervisor.resume(run_id)
+    await services.supervisor.resume(run_id, caller.owner)
     return json_answer(await _run(services, caller, run_id))
 
 

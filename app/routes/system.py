@@ -29,6 +29,7 @@ class ClusterHealth(BaseModel):
 
 class Health(BaseModel):
     status: Literal["warming", "ready"]
+    problem: str | None = Field(None, description="Only while work waits because nothing can be saved.")
     cluster: ClusterHealth | None = Field(None, description="Only with --scheduler.")
 
 
@@ -36,6 +37,8 @@ class Health(BaseModel):
 async def read_health(services: ServicesDep) -> Health:
     """`warming` while the engine compiles. Requests that need it wait until it is `ready`."""
     health = Health(status="ready" if services.supervisor.ready.is_set() else "warming")
+    if problem := next(iter(services.supervisor.held_up.values()), None):
+        health.problem = f"Work is held up. {problem}"
     if cluster := services.supervisor.pool.cluster:
         health.cluster = ClusterHealth(connected=cluster.connected, threads=len(cluster.seats), problem=cluster.problem)
     return health

@@ -1,10 +1,11 @@
 """A run's large parts, to and from their rows: what it started from, its checkpoint and its log."""
 
 from hashlib import sha256
+from math import inf
 
 import numpy as np
 import orjson
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, bindparam, delete, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
 from app.encoding import pack, to_json, unpack
@@ -18,6 +19,12 @@ from engine.supplies import uploaded_data, uploads_in
 from engine.training import Slice, State
 
 METRIC = "metrics."
+
+_CHUNKS_AFTER = (
+    select(chunks.c.arrays)
+    .where(chunks.c.run_id == bindparam("run_id"), chunks.c.last_step > bindparam("after"))
+    .order_by(chunks.c.last_step)
+)
 
 
 def _add_table(connection: Connection, table: Table) -> str:
@@ -57,8 +64,10 @@ def read_experiment(connection: Connection, run_id: str) -> Experiment:
     return Experiment(SPECS.validate_json(spec), table, arrays["parts"].astype(np.int64), arrays["start"])
 
 
-def drop_unused_tables(connection: Connection) -> None:
-    connection.execute(delete(tables).where(~exists().where(origins.c.table_id == tables.c.id)))
+def drop_table_if_unused(connection: Connection, table_id: str | None) -> None:
+    connection.execute(
+        delete(tables).where(tables.c.id == table_id, ~exists().where(origins.c.table_id == tables.c.id))
+    )
 
 
 def add_slice(connection: Connection, run_id: str, part: Slice) -> None:
@@ -90,10 +99,16 @@ def read_state(connection: Connection, run_id: str, stop_reason: str | None = No
     return State(Position(step, vector, arrays["watch"]), frame_step, arrays["weights"], arrays["memory"], stop_reason)
 
 
-def read_log(connection: Connection, run_id: str, after: int = -1) -> Log | None:
-    query = select(chunks.c.arrays).where(chunks.c.run_id == run_id, chunks.c.last_step > after)
+def read_log(connection: Connection, run_id: str, after: int = -1, enough_bytes: float = inf) -> Log | None:
+    """The frames after this step, or the first of them that take up enough bytes."""
     parts = []
-    for arrays in map(unpack, connection.execute(query.order_by(chunks.c.last_step)).scalars()):
-        metrics = {name.removeprefix(METRIC): arrays[name] for name in sorted(arrays) if name.startswith(METRIC)}
-        parts.append(Log(arrays["steps"], metrics, arrays["snapshot_steps"], arrays["snapshots"], arrays["memories"]))
+    with connection.execute(_CHUNKS_AFTER, {"run_id": run_id, "after": after}) as found:
+        for content in found.scalars():
+            arrays = unpack(content)
+            metrics = {name.removeprefix(METRIC): arrays[name] for name in sorted(arrays) if name.startswith(METRIC)}
+            parts.append(
+                Log(arrays["steps"], metrics, arrays["snapshot_steps"], arrays["snapshots"], arrays["memories"])
+            )
+            if (enough_bytes := enough_bytes - len(content)) <= 0:
+                break
     return Log.join(parts).after(after) if parts else None

@@ -16,6 +16,7 @@ from sqlalchemy.exc import DatabaseError
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+FILE = "ravine.sqlite"
 # FULL makes every commit reach the disk, so what was acknowledged survives a power cut too.
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "journal_size_limit=4194304")
 
@@ -24,9 +25,17 @@ class StoreError(Exception):
     """The data folder cannot be used."""
 
 
+def cause_of(error: Exception) -> str:
+    """SQLite's own words. It calls a write that a disk quota refuses an I/O error."""
+    cause = str(getattr(error, "orig", error))
+    return f"{cause}, perhaps because the disk is full" if "I/O" in cause else cause
+
+
 class Database:
     def __init__(self, folder: Path) -> None:
-        self.engine = create_engine(URL.create("sqlite", database=str(folder / "ravine.sqlite")), pool_size=8)
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(folder / FILE)), pool_size=16, hide_parameters=True
+        )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
         self._writer, self._readers = ThreadPoolExecutor(1, "store-writer"), ThreadPoolExecutor(4, "store-reader")
@@ -40,7 +49,7 @@ class Database:
         except CommandError:
             raise StoreError(f"The runs in {folder} were saved by a newer Ravine. Upgrade to open them.") from None
         except (OSError, DatabaseError) as error:
-            raise StoreError(f"Cannot use the data folder {folder}: {getattr(error, 'orig', error)}") from None
+            raise StoreError(f"Cannot use the data folder {folder}: {cause_of(error)}") from None
 
     def transact(
         self,

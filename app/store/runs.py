@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam, delete, select, tuple_
 
-from app.store import contents
-from app.store.schema import runs
+from app.store import contents, owners
+from app.store.schema import origins, runs
 from app.store.sweep_schema import sweeps
 from engine import VERSION
 from engine.experiment import Experiment
@@ -42,7 +42,7 @@ def _progress(part: Slice, status: str) -> dict[str, Any]:
 def add(
     connection: Connection, owner: str, experiment: Experiment, first: Slice, saved: bool, parent_id: str | None
 ) -> str:
-    run_id = new_id()
+    run_id, owner = new_id(), owners.register(connection, owner)
     identity = {"id": run_id, "owner": owner, "created_at": time.time(), "saved": saved, "parent_id": parent_id}
     plan = {"title": experiment.spec.title, "engine_version": VERSION, "planned_steps": experiment.learner.last_step}
     connection.execute(runs.insert(), identity | plan | _progress(first, "queued"))
@@ -86,9 +86,8 @@ def of_owner(connection: Connection, owner: str, before: Place | None, limit: in
     return newest_first(connection, runs, before, limit, runs.c.owner == owner, runs.c.saved)
 
 
-def active_ids(connection: Connection) -> list[str]:
-    query = select(runs.c.id).where(runs.c.status.in_(ACTIVE)).order_by(runs.c.created_at)
-    return list(connection.execute(query).scalars())
+def active(connection: Connection) -> list[RunRow]:
+    return list(connection.execute(select(runs).where(runs.c.status.in_(ACTIVE)).order_by(runs.c.created_at)))
 
 
 def change(connection: Connection, /, run_id: str, among: tuple[str, ...], **values: Any) -> bool:
@@ -109,18 +108,22 @@ def rename(connection: Connection, run_id: str, title: str) -> None:
     contents.retitle_spec(connection, run_id, title)
 
 
+def _remove(connection: Connection, *conditions: ColumnElement[bool]) -> None:
+    table_ids = set(connection.execute(select(origins.c.table_id).join(runs).where(*conditions)).scalars())
+    connection.execute(delete(runs).where(*conditions))
+    for table_id in table_ids:
+        contents.drop_table_if_unused(connection, table_id)
+
+
 def remove(connection: Connection, run_id: str) -> None:
-    connection.execute(delete(runs).where(runs.c.id == run_id))
-    contents.drop_unused_tables(connection)
+    _remove(connection, runs.c.id == run_id)
 
 
 def remove_draft(connection: Connection, run_id: str) -> None:
-    connection.execute(delete(runs).where(runs.c.id == run_id, ~runs.c.saved))
-    contents.drop_unused_tables(connection)
+    _remove(connection, runs.c.id == run_id, ~runs.c.saved)
 
 
 def clear_old_drafts(connection: Connection) -> None:
     """A run that holds a sweep's copy of the data stays as long as the sweep."""
     lends = runs.c.id.in_(select(sweeps.c.run_id).where(sweeps.c.run_id.is_not(None)))
-    connection.execute(delete(runs).where(~runs.c.saved, ~lends, runs.c.created_at < time.time() - DRAFT_LIFETIME))
-    contents.drop_unused_tables(connection)
+    _remove(connection, ~runs.c.saved, ~lends, runs.c.created_at < time.time() - DRAFT_LIFETIME)

@@ -22,7 +22,14 @@ def _of_run() -> Column[str]:
     return Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
 
 
-owners = Table("owners", metadata, Column("id", Text, primary_key=True))  # the SHA-256 of a token
+owners = Table(
+    "owners",
+    metadata,
+    Column("id", Text, primary_key=True),  # the SHA-256 of a token
+    Column("joined", Text),  # the owner for whom that token acts, if it is another
+    Column("code", Text, index=True),  # the SHA-256 of a code with which another can join this one
+    Column("code_expires_at", Float),
+)
 
 shares = Table(
     "shares",
@@ -30,6 +37,7 @@ shares = Table(
     Column("id", Text, primary_key=True),
     Column("run_ids", JSON, nullable=False),
     Column("view", JSON, nullable=False),
+    Column("owner", Text, index=True),  # whose quota it counts against
 )
 
 # What lists show. It is rewritten after every slice, so everything large lies in other tables.

@@ -55,7 +55,7 @@ def borrowing(spec: RunSpec, run_id: str | None) -> RunSpec:
 
 
 def add(connection: Connection, owner: str, new: NewSweep) -> str:
-    owners.register(connection, owner)
+    owner = owners.register(connection, owner)
     sweep_id, run_id = runs.new_id(), None
     if new.lender:
         run_id = runs.add(connection, owner, *new.lender, saved=False, parent_id=None)
@@ -109,9 +109,10 @@ def of_owner(connection: Connection, owner: str, before: runs.Place | None, limi
     return runs.newest_first(connection, sweeps, before, limit, sweeps.c.owner == owner)
 
 
-def active_ids(connection: Connection) -> list[str]:
-    query = select(sweeps.c.id).where(sweeps.c.status.in_(runs.ACTIVE)).order_by(sweeps.c.created_at)
-    return list(connection.execute(query).scalars())
+def active(connection: Connection) -> list[SweepRow]:
+    return list(
+        connection.execute(select(sweeps).where(sweeps.c.status.in_(runs.ACTIVE)).order_by(sweeps.c.created_at))
+    )
 
 
 def change(connection: Connection, /, sweep_id: str, **values: Any) -> bool:

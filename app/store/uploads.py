@@ -46,8 +46,7 @@ def are_owned(connection: Connection, owner: str, upload_ids: set[str]) -> bool:
 
 
 def add(connection: Connection, owner: str, file: dict[str, Any]) -> str:
-    upload_id = new_id()
-    owners.register(connection, owner)
+    upload_id, owner = new_id(), owners.register(connection, owner)
     connection.execute(uploads.insert(), {"id": upload_id, "owner": owner, "created_at": time.time(), **file})
     return upload_id
 

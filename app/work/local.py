@@ -1,6 +1,7 @@
 """Worker processes on this machine. They start when there is work for them, and stay."""
 
 import asyncio
+import logging
 import multiprocessing
 import signal
 import sys
@@ -11,6 +12,8 @@ from typing import Any
 
 from app.work import worker
 from app.work.seats import Seat, SeatLostError
+
+logger = logging.getLogger("uvicorn.error")
 
 
 class Process(Seat):
@@ -59,8 +62,8 @@ class LocalCrew:
             process = Process(self._drop)
             self._loading[process] = asyncio.create_task(self._load(process))
 
-    async def start_one(self) -> None:
-        self.grow_to(1)
+    async def start(self, count: int) -> None:
+        self.grow_to(count)
         await asyncio.gather(*self._loading.values())
 
     async def _load(self, process: Process) -> None:
@@ -73,6 +76,7 @@ class LocalCrew:
     def _drop(self, process: Process) -> None:
         if process in self.seats:
             self.seats.remove(process)
+            logger.warning("A worker process died. It is replaced, and its work is done again.")
 
     def close(self) -> None:
         """Nothing that a worker holds is needed, so neither a long slice nor the compiler is waited for."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
 
 from app.store import runs, sweeps
 from app.supplier import Supplier
@@ -59,6 +60,7 @@ class Sweeper:
     def __init__(self, supervisor: Supervisor, supplier: Supplier) -> None:
         self.supervisor, self.supplier = supervisor, supplier
         self.database, self.pool = supervisor.database, supervisor.pool
+        self.workload, self.watchers = supervisor.workload, supervisor.watchers
         self.paces: dict[str, Pace] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._planners = ThreadPoolExecutor(4, "planner")  # so that long checks take no thread from previews
@@ -66,8 +68,8 @@ class Sweeper:
     async def serve(self) -> None:
         """Runs for as long as the server does."""
         try:
-            for sweep_id in await self.database.read(sweeps.active_ids):
-                self._go_on(sweep_id)
+            for row in await self.database.read(sweeps.active):
+                self._go_on(row.id, row.owner)
             await asyncio.Future()
         finally:
             for task in self._tasks.values():
@@ -75,19 +77,20 @@ class Sweeper:
 
     async def start(self, owner: str, spec: SweepSpec) -> str:
         """Once this returns, every cell has been checked and the sweep is on the disk."""
-        plan, new = await self._plan(plan_new, spec, owner)
-        sweep_id = await self.database.write(sweeps.add, owner, new)
-        self._go_on(sweep_id, plan)
+        with self.workload.admitting(owner):
+            plan, new = await self._plan(plan_new, spec, owner)
+            sweep_id = await self.database.write(sweeps.add, owner, new)
+            self._go_on(sweep_id, owner, plan)
         return sweep_id
 
     async def cancel(self, sweep_id: str) -> None:
-        self._stop(sweep_id)
         await self._end(sweep_id, status="finished", stop_reason="cancelled")
+        self._stop(sweep_id)
 
     async def delete(self, sweep_id: str) -> None:
         await self.database.write(sweeps.remove, sweep_id)
         self._stop(sweep_id)
-        self.supervisor.announce(sweep_id)
+        self.watchers.announce(sweep_id)
 
     async def wait(self, sweep_id: str, seconds: float, after: float = float("inf")) -> None:
         """Until the sweep has ended, or more than `after` cells have."""
@@ -96,30 +99,34 @@ class Sweeper:
             row = sweeps.get(connection, sweep_id)
             return row.status in runs.ENDED or row.done > after
 
-        await self.supervisor.wait_until(sweep_id, has_news, seconds)
+        await self.watchers.wait_until(sweep_id, has_news, seconds)
 
     async def _plan(self, planner: Callable[..., Result], *arguments: Any) -> Result:
         await self.supervisor.ready.wait()
         pause = self.supervisor.foreground.give_way
         return await asyncio.wrap_future(self._planners.submit(planner, *arguments, self.supplier, pause))
 
-    def _go_on(self, sweep_id: str, plan: Plan | None = None) -> None:
-        self._tasks[sweep_id] = task = asyncio.create_task(self._sweep(sweep_id, plan))
+    def _go_on(self, sweep_id: str, owner: str, plan: Plan | None = None) -> None:
+        work = self.supervisor.persisting(sweep_id, lambda: self._sweep(sweep_id, owner, plan))
+        self._tasks[sweep_id] = task = self.workload.start(owner, work)
         task.add_done_callback(lambda _: (self._tasks.pop(sweep_id), self.paces.pop(sweep_id, None)))
 
     def _stop(self, sweep_id: str) -> None:
         if task := self._tasks.get(sweep_id):
             task.cancel()
 
-    async def _sweep(self, sweep_id: str, plan: Plan | None) -> None:
+    async def _sweep(self, sweep_id: str, owner: str, plan: Plan | None) -> None:
         try:
             plan = plan or await self._plan(plan_again, sweep_id)
             done = list(await self.database.read(sweeps.get_results, sweep_id))
             pieces = deque(await asyncio.to_thread(cut, plan, PIECE * self.pool.stretch, done))
             await self.pool.ready_for_sweeps.wait()
             self.paces[sweep_id] = Pace(float(plan.efforts.sum()), sum(piece.effort for piece in pieces))
-            await self._work_and_commit(sweep_id, plan, pieces)
+            with self.workload.keeping(owner, plan.nbytes):
+                await self._work_and_commit(Job(sweep_id, owner, plan, is_sweep=True), pieces)
             await self._end(sweep_id, status="finished", stop_reason="completed")
+        except OperationalError:
+            raise
         except InterruptedError:
             pass  # The server is stopping. The sweep goes on after the next start.
         except Exception as error:
@@ -127,10 +134,11 @@ class Sweeper:
                 logger.exception("A sweep failed")
             await self._end(sweep_id, status="failed", error=str(getattr(error, "orig", error)))
 
-    async def _work_and_commit(self, sweep_id: str, plan: Plan, pieces: deque[Piece]) -> None:
+    async def _work_and_commit(self, job: Job, pieces: deque[Piece]) -> None:
         """Workers get their next pieces while a batch is written."""
+        sweep_id, plan = job.id, job.cargo
         ended: list[Summary] = []
-        working = asyncio.create_task(self._work(Job(sweep_id, plan, is_sweep=True), pieces, ended))
+        working = asyncio.create_task(self._work(job, pieces, ended))
         ranking_due = 0.0
         try:
             while ended or not working.done():
@@ -144,7 +152,7 @@ class Sweeper:
                     best = await self.database.read(_best, sweep_id)
                     ranking_due = began + (time.monotonic() - began) / RANKING_SHARE
                     await self.database.write(sweeps.change, sweep_id, best=best)
-                self.supervisor.announce(sweep_id)
+                self.supervisor.note_saved(sweep_id)
             await working
         finally:
             working.cancel()
@@ -172,7 +180,7 @@ class Sweeper:
         """The writer ranks the cells itself, so that it counts every batch that was handed in before."""
         with suppress(runs.NotFoundError):
             await self.database.write(lambda c: sweeps.change(c, sweep_id, best=_best(c, sweep_id), **values))
-        self.supervisor.announce(sweep_id)
+        self.watchers.announce(sweep_id)
 
 
 def _best(connection: Connection, sweep_id: str) -> dict[str, Any] | None:

@@ -1,6 +1,9 @@
 // Talking to the server.
 
+import { askForKey, KEY_HEADER, typedKey } from "./class-key.js";
 import { ROOT } from "./root.js";
+
+const RETRIES = 5; // of a request that came too soon
 
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if the server could not be reached. */
@@ -17,22 +20,35 @@ function explain(detail) {
   return detail.map((each) => (each.msg.startsWith(field(each)) ? each.msg : `${field(each)}: ${each.msg}`)).join("; ");
 }
 
-/** @param {string} method @param {string} path @param {RequestInit} request @returns {Promise<any>} Parsed JSON, or a Blob. */
-export async function send(method, path, request) {
-  /** @type {Response} */
-  let response;
-  /** @type {any} */
-  let answer;
+/** @param {string} method @param {string} path @param {RequestInit} request @param {string} key */
+async function exchange(method, path, request, key) {
+  const headers = { ...request.headers, ...(key ? { [KEY_HEADER]: key } : {}) };
   try {
     // A deletion should outlive the page that asks for it as it closes.
-    response = await fetch(`${ROOT}/api/v1${path}`, { method, keepalive: method === "DELETE", ...request });
+    const response = await fetch(`${ROOT}/api/v1${path}`, {
+      method,
+      keepalive: method === "DELETE",
+      ...request,
+      headers,
+    });
     const isJson = response.headers.get("Content-Type") === "application/json" && response.status !== 204;
-    answer = await (isJson ? response.json() : response.blob());
-  } catch {
-    throw new ApiError("The server cannot be reached.", 0);
+    const isFromProxy = !isJson && response.status >= 502;
+    if (!isFromProxy) return { response, answer: await (isJson ? response.json() : response.blob()) };
+  } catch {}
+  throw new ApiError("The server cannot be reached.", 0);
+}
+
+/** @param {string} method @param {string} path @param {RequestInit} request @returns {Promise<any>} Parsed JSON, or a Blob. */
+export async function send(method, path, request) {
+  for (let tries = 0; ; tries++) {
+    const key = typedKey();
+    const { response, answer } = await exchange(method, path, request, key);
+    if (response.ok) return answer;
+    if (response.headers.get("WWW-Authenticate") === KEY_HEADER) {
+      if (!(await askForKey(key))) throw new ApiError("Training on this server needs the class key.", 401);
+    } else if (response.headers.get("Retry-After") === "1" && tries < RETRIES) await pause(1000 * (1 + Math.random()));
+    else throw new ApiError(explain(answer.detail ?? `The server answered ${response.status}.`), response.status);
   }
-  if (!response.ok) throw new ApiError(explain(answer.detail ?? response.statusText), response.status);
-  return answer;
 }
 
 /** @type {((path: string, body: any) => Promise<any>) | undefined} */

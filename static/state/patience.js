@@ -6,7 +6,7 @@ import { notify, redraw, state } from "./store.js";
 export const RECONNECTING = "The server cannot be reached. Reconnecting…";
 
 /**
- * Tries again for as long as the server cannot be reached, and says so meanwhile.
+ * Tries again for as long as the server cannot be reached or is busy, and says so meanwhile.
  * @template Answer
  * @param {() => Promise<Answer>} request
  */
@@ -17,9 +17,9 @@ export async function patiently(request) {
       notify("connection");
       return answer;
     } catch (error) {
-      if (!(error instanceof ApiError) || error.status !== 0) throw error;
-      notify("connection", RECONNECTING);
-      await pause(1000);
+      if (!(error instanceof ApiError) || ![0, 429].includes(error.status)) throw error;
+      notify("connection", error.status ? error.message : RECONNECTING);
+      await pause(error.status ? 5000 : 1000);
     }
   }
 }

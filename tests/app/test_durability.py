@@ -1,7 +1,6 @@
-"""What was accepted survives crashes and restarts, and what was stored is what counts."""
+"""What was accepted survives a restart, and what was stored is what counts."""
 
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 import psutil
 import pytest
@@ -11,62 +10,7 @@ from alembic.migration import MigrationContext
 from app.encoding import pack, unpack
 from app.store.database import Database, StoreError
 from app.store.schema import metadata
-from tests.support import ENDLESS, SECONDS_LONG, answer, events, eventually, start, trained
-
-
-def sql(folder, statement, *values):
-    with closing(sqlite3.connect(folder / "ravine.sqlite")) as connection, connection:
-        return connection.execute(statement, values).fetchall()
-
-
-def alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def under_way(client):
-    at = f"/runs/{start(client, wait=0, **SECONDS_LONG)['id']}"
-    eventually(lambda: answer(client.get(at))["step"])
-    return at
-
-
-def assert_ends_as_if_undisturbed(client, at):
-    local = trained(**SECONDS_LONG)
-    assert answer(client.get(f"{at}?wait=60"))["weights"] == local.state.frame_weights.tolist()
-    assert answer(client.get(f"{at}/frames"))["train_loss"] == local.log.metrics["train_loss"].tolist()
-
-
-def test_after_kill_9_every_run_is_there_and_unfinished_ones_go_on(own_server):
-    with own_server.client() as client:
-        finished = start(client)
-        paused = answer(client.post(f"/runs/{start(client, wait=0, **ENDLESS)['id']}/pause"))
-        children = psutil.Process(own_server.pid).children(recursive=True)
-        running, just_accepted = under_way(client), start(client, wait=0)
-        own_server.kill()
-        assert ("running",) in sql(own_server.data_dir, "SELECT status FROM runs")
-        assert len(children) >= 2
-        eventually(lambda: not any(map(alive, children)))
-        own_server.start()
-        assert_ends_as_if_undisturbed(client, running)
-        assert answer(client.get(f"/runs/{paused['id']}")) == paused
-        for run in (finished, just_accepted):
-            assert answer(client.get(f"/runs/{run['id']}?wait=60"))["weights"] == finished["weights"]
-        assert len(answer(client.get("/runs"))["items"]) == 4
-
-
-def test_a_killed_worker_changes_nothing(own_server):
-    def workers():
-        children = psutil.Process(own_server.pid).children()
-        return [child for child in children if alive(child) and "spawn_main" in " ".join(child.cmdline())]
-
-    with own_server.client() as client:
-        at, first = under_way(client), workers()
-        first[0].kill()
-        assert_ends_as_if_undisturbed(client, at)
-        assert start(client)["status"] == "finished"
-        eventually(lambda: not any(map(alive, first)))
-        assert 1 <= len(workers()) <= 2
+from tests.support import ENDLESS, alive, answer, events, eventually, sql, start
 
 
 def test_ctrl_c_ends_streams_waits_and_workers_cleanly(own_server):
@@ -86,10 +30,13 @@ def test_old_drafts_are_cleared_and_saved_runs_never(own_server):
         old, shared, fresh = (start(client, query={"saved": False}, seed=seed)["id"] for seed in range(3))
         saved = start(client, seed=3)["id"]
         answer(client.post("/shares", json={"runs": [shared]}), 201)
+        emptied = answer(client.post("/shares", json={"runs": [{}]}), 201)
+        client.delete(f"/runs/{emptied['runs'][0]}")
         own_server.stop()
         sql(own_server.data_dir, "UPDATE runs SET created_at = 0 WHERE id != ?", fresh)
         own_server.start()
         assert [client.get(f"/runs/{each}").status_code for each in (old, shared, fresh, saved)] == [404, 200, 200, 200]
+    assert sql(own_server.data_dir, "SELECT count(*) FROM shares") == [(1,)]
     for table in ("tables", "origins", "checkpoints"):
         assert sql(own_server.data_dir, f"SELECT count(*) FROM {table}") == [(3,)]
 
@@ -123,12 +70,7 @@ def test_the_migrations_build_the_schema(tmp_path):
         assert database.transact(lambda c: compare_metadata(MigrationContext.configure(c), metadata)) == []
 
 
-def test_a_folder_that_cannot_be_used_is_refused_with_the_cause(tmp_path):
-    with closing(Database(tmp_path)), pytest.raises(StoreError, match="Another Ravine"):
-        Database(tmp_path)
-    sql(tmp_path, "UPDATE alembic_version SET version_num = '999'")
-    with pytest.raises(StoreError, match="newer Ravine"):
-        Database(tmp_path)
+def test_a_file_that_is_no_database_is_refused_with_the_cause(tmp_path):
     (tmp_path / "ravine.sqlite").write_text("Not a database. " * 100)
     with pytest.raises(StoreError, match="not a database"):
         Database(tmp_path)

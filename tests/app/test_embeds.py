@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from app import animations
-from app.callers import COOKIE
+from app.access.cookies import OWNER as COOKIE
 from app.settings import MAX_UPLOAD_BYTES
 
 KEY = {"Ravine-Embed": "one reader"}

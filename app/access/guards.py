@@ -9,13 +9,13 @@ from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.access.public import root_of, route_path
 from app.exports.limits import MAX_FILE_BYTES
-from app.public import root_of, route_path
 from app.routes.assets import import_map_source
-from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
+from app.settings import LOOPBACK, MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
 
-LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 TAKE_FILES = ("/datasets", "/predict/file", "/preview/predict", "/animations")
+FORWARDED = ("forwarded", "x-forwarded-for", "x-real-ip")
 EMBED_KEY = "Ravine-Embed"  # the header by which an embed's requests are known
 HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-cache"}
 
@@ -55,7 +55,7 @@ class Guards:
     """A foreign Host may be a name that a stranger pointed at this machine. A foreign Origin is another site."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self.app, self.public = app, settings.public
+        self.app, self.public, self.is_shared = app, settings.public, settings.is_shared
         self.on_network = settings.host not in LOOPBACK
         own = {settings.host, socket.gethostname()} if self.on_network else set()
         self.hosts = {name.lower() for name in (*LOOPBACK, *own, *settings.allowed_hosts)}
@@ -84,6 +84,11 @@ class Guards:
         origins = (None, f"http://{host}", f"https://{host}", self.public and self.public.origin)
         if not self._is_ours(host):
             return 403, "Host: this server does not answer to that name. Add it with --allowed-host."
+        if not self.is_shared and any(name in headers for name in FORWARDED):
+            return (
+                403,
+                "This request came through a proxy. Start the server with --public-url, which brings a class key.",
+            )
         if method not in ("GET", "HEAD") and headers.get("origin") not in origins:
             return 403, "Origin: only this server's own pages may change things."
         if is_from_embed(scope) and not _embed_may(scope):

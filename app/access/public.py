@@ -19,7 +19,7 @@ class PublicAddress:
     @classmethod
     def parse(cls, url: str) -> Self:
         if not (match := _ADDRESS.fullmatch(url)):
-            raise ValueError("expected an address such as https://example.edu/ravine, with plain letters in its path")
+            raise ValueError("a public address looks like https://example.edu/ravine, with plain letters in its path")
         scheme, name, port = (part.lower() for part in match.groups("")[:3])
         return cls(scheme, name, "" if (scheme, port) in (("http", ":80"), ("https", ":443")) else port, match[4])
 
