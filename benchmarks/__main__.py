@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 NAMES = (
     "server",
+    "hall",
     "training",
     "optimizers",
     "surface",

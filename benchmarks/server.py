@@ -10,7 +10,6 @@ from typing import Any
 
 import httpx
 import numpy as np
-import psutil
 
 from benchmarks.report import post_run, seconds, show
 from benchmarks.serving import RAVINE, Server
@@ -26,12 +25,9 @@ MILLION = {"stop": {"steps": 1_000_000}, "optimizer": {"learning_rate": 0.01}, "
 
 
 def show_idle_memory(name: str, server: Server) -> None:
-    """Proportional set sizes count a shared library once. Resident sizes count it in each process again."""
     time.sleep(1)
-    process = psutil.Process(server.pid)
-    sizes = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
-    note = f"resident sizes add up to {sum(size.rss for size in sizes) / 1e6:.0f} MB"
-    show(name, sum(size.pss for size in sizes) / 1e6, "MB", at_most=600, note=note)
+    memory = server.memory()
+    show(name, memory.proportional, "MB", at_most=600, note=f"resident sizes add up to {memory.resident:.0f} MB")
 
 
 def wait_for_kernels(cache: str) -> None:

@@ -12,9 +12,10 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import httpx
+import psutil
 
 RAVINE = Path(sys.executable).with_name("ravine")
 PATIENCE = 120  # seconds; a first start compiles the engine
@@ -29,6 +30,13 @@ def free_port() -> int:
 def plain_environment() -> dict[str, str]:
     """This process's variables, without any that would set Ravine's options."""
     return {name: value for name, value in os.environ.items() if not name.startswith("RAVINE_")}
+
+
+class Memory(NamedTuple):
+    """In MB. Proportional set sizes count a shared library once. Resident sizes count it in each process again."""
+
+    proportional: float
+    resident: float
 
 
 class Server:
@@ -59,6 +67,12 @@ class Server:
     def output(self) -> str:
         """All that it has printed, over every start."""
         return (self._scratch / "output").read_text("utf-8")
+
+    def memory(self) -> Memory:
+        """Of the server and its workers together."""
+        process = psutil.Process(self.pid)
+        sizes = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
+        return Memory(sum(size.pss for size in sizes) / 1e6, sum(size.rss for size in sizes) / 1e6)
 
     def spawn(self) -> subprocess.Popen[bytes]:
         with (self._scratch / "output").open("ab") as output:

@@ -136,12 +136,12 @@ def forget_visitor(context, tools, server):
 
 @pytest.fixture
 def visit(browser, server, idle_contexts, request):
-    """Opens an address as a new visitor. The test fails on a script error or a request to another origin."""
+    """Opens an address as a new visitor. It fails on a script error, or a request outside the origin or `within`."""
     contexts, faults = {}, []
 
-    def open_page(address="/", **options):
+    def open_page(address="/", within=None, **options):
         url = server.url + address if address.startswith("/") else address
-        origin = "/".join(url.split("/")[:3])
+        origin = within or "/".join(url.split("/")[:3])
         is_usual = origin == server.url and not options
         context, tools = idle_contexts.pop() if is_usual and idle_contexts else new_visitor(browser, options)
         contexts[context] = tools if is_usual else None
@@ -154,7 +154,10 @@ def visit(browser, server, idle_contexts, request):
             "console",
             lambda note: note.type == "error" and "Failed to load" not in note.text and faults.append(note.text),
         )
-        page.on("request", lambda request: origin in request.url or faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: origin in request.url or request.url.startswith("blob:") or faults.append(request.url),
+        )
         page.on("response", lambda response: response.status < 500 or faults.append(response.url))
         page.goto(url)
         return Playground(page)
