@@ -105,7 +105,8 @@ def _for_good(compressed: bytes, name: str, scope: Scope) -> Response:
 @cache
 def playground_sheets() -> list[str]:
     """The general ones in their order, then those of single features."""
-    general, elsewhere = ["playground", "controls", "sheets", "diagram", "panels"], ["base", "pages", "sweep", "course"]
+    general = ["playground", "controls", "sheets", "diagram", "panels"]
+    elsewhere = ["base", "pages", "sweep", "course", "reference"]
     names = sorted(path.stem for path in (ASSETS / "static" / "css").glob("*.css"))
     return general + [name for name in names if name not in general + elsewhere]
 

@@ -43,7 +43,8 @@ class Playground:
     def read(self, expression):
         """Of the page's store: `state`, and `run`, the selected run."""
         return self.page.evaluate(
-            "async () => { const { state, selectedRun } = await import('/static/state/store.js');"
+            "async () => { const store = `${document.documentElement.dataset.root ?? ''}/static/state/store.js`;"
+            "const { state, selectedRun } = await import(store);"
             f"const run = selectedRun(); return {expression}; }}"
         )
 
