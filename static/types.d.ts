@@ -214,6 +214,8 @@ interface Panel {
   title: string;
   /** The first panel fills the middle column. The others go `under` it, or beside it, where some need more room. */
   place?: "under" | "row" | "wide" | "tall";
+  /** It needs no more height than its rows. */
+  isTable?: boolean;
   applies(about: About): boolean;
   /** The parts of a moment that it reads, and what within them, by dotted field. */
   needs?(state: State): { show: string[]; focus?: Json };

@@ -80,6 +80,16 @@ export function setRows(table, rows) {
   });
 }
 
+/** Give the rows under the heading the colours of the first `count` runs. @param {HTMLTableElement} table @param {number} count */
+export function colourRows(table, count) {
+  for (const [index, row] of [...table.rows].slice(1).entries())
+    row.style.setProperty("--swatch", index < count ? `var(--run-${index})` : "transparent");
+}
+
+/** A box in which a table scrolls, by keyboard too. @param {string} name @param {Node[]} content */
+export const sheet = (name, ...content) =>
+  h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": name }, ...content);
+
 /** Offer it as a download. @param {Blob} content @param {string} name */
 export function saveFile(content, name) {
   const href = URL.createObjectURL(content);

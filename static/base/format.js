@@ -23,6 +23,16 @@ const grouped = new Intl.NumberFormat("en");
 /** @param {number} value */
 export const whole = (value) => grouped.format(value);
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} bytes */
+export const fileSize = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6, 2)} MB`);
+
+/** The first few, and how many more there are. @param {string[]} names @param {number} most */
+export const some = (names, most) =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 

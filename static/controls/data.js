@@ -1,7 +1,7 @@
 // Choosing and preparing the data.
 
 import { h, showIf } from "../base/dom.js";
-import { whole } from "../base/format.js";
+import { counted, some, whole } from "../base/format.js";
 import { extent } from "../base/numbers.js";
 import { Canvas } from "../draw/canvas.js";
 import { classColor, palette, signedColor } from "../draw/palette.js";
@@ -13,6 +13,7 @@ import { openUploads } from "../uploads/dialog.js";
 import { group, link, remark, section, segments, specSlider, when } from "./widgets.js";
 
 const SIDE = 30;
+const MOST_NAMED = 6;
 const KNOBS = ["points", "noise", "arms", "correlation", "spread", "offset"];
 
 /** @type {[string, string][]} */
@@ -109,13 +110,11 @@ function uploadCaption({ data, settings: { data: chosen } }) {
   const unused = (dataset?.columns ?? [])
     .map((/** @type {Json} */ column) => column.name)
     .filter((/** @type {string} */ name) => name !== chosen.target && !chosen.features.includes(name));
-  const some = (/** @type {string[]} */ names) =>
-    names.slice(0, 6).join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
   const { without_target = 0, without_feature = 0 } = data.left_out ?? {};
   return [
-    `${dataset ? `${dataset.name}: ` : ""}${chosen.target} from ${chosen.features.length} column${chosen.features.length > 1 ? "s" : ""}, in ${whole(data.count)} rows.`,
-    unused.length && `Not used: ${some(unused)}.`,
-    filled.length && `Gaps filled: ${some(filled)}.`,
+    `${dataset ? `${dataset.name}: ` : ""}${chosen.target} from ${counted(chosen.features.length, "column")}, in ${whole(data.count)} rows.`,
+    unused.length && `Not used: ${some(unused, MOST_NAMED)}.`,
+    filled.length && `Gaps filled: ${some(filled, MOST_NAMED)}.`,
     without_target && `Rows left out for lack of a target: ${whole(without_target)}.`,
     without_feature && `Rows left out for a gap: ${whole(without_feature)}.`,
   ]
@@ -129,12 +128,27 @@ function caption() {
   const [dataSet, count] = [dataSetOf(selectedSpec()), selectedRun()?.about.data.count];
   return dataSet
     ? [dataSet.title, dataSet.credit].filter(Boolean).join(". ")
-    : `Your own ${count} example${count === 1 ? "" : "s"}.`;
+    : `Your own ${counted(count ?? 0, "example")}.`;
 }
 
 /** @param {string} knob */
 export const knobSlider = (knob) =>
   when(() => knob in (dataSetOf(selectedSpec())?.knobs ?? {}), specSlider(`data.${knob}`));
+
+// In a low window they would push the learning rate out of sight.
+let showsKnobs = matchMedia("(min-height: 850px), (max-width: 1100px)").matches;
+
+/** The controls that shape the data, and the button that folds them away. @param {Control[]} controls @returns {Control[]} */
+function folding(...controls) {
+  const knobs = when(() => showsKnobs, group(h("div", { class: "section" }), ...controls));
+  const { element } = link("adjust", () => {
+    showsKnobs = !showsKnobs;
+    for (const each of [toggle, knobs]) each.sync(state);
+  });
+  /** @type {Control} */
+  const toggle = { element, sync: () => element.setAttribute("aria-expanded", String(showsKnobs)) };
+  return [toggle, knobs];
+}
 
 export function dataControls() {
   /** @type {[string, string][]} */
@@ -149,19 +163,7 @@ export function dataControls() {
   features.element.classList.add("chips");
   const own = link("Use your own table…", () => openUploads());
   own.element.classList.add("beside-heading");
-  return section(
-    "Data",
-    when(({ settings }) => !settings.data.id, own),
-    thumbnails(),
-    group(
-      h("div", { class: "caption" }),
-      remark(caption),
-      when(() => dataSetOf(selectedSpec())?.knobs.points, resample),
-    ),
-    when(
-      ({ settings }) => settings.data.id,
-      link("Columns, or another table…", () => openUploads(selectedSpec().data)),
-    ),
+  const [toggle, knobs] = folding(
     ...KNOBS.map(knobSlider),
     segments(
       "Rescale the inputs",
@@ -170,5 +172,21 @@ export function dataControls() {
       (name) => change({ "data.scale": name }),
     ),
     when((about) => isLayered(about) && about.data.names.length === 3, features),
+  );
+  return section(
+    "Data",
+    when(({ settings }) => !settings.data.id, own),
+    thumbnails(),
+    group(
+      h("div", { class: "caption" }),
+      remark(caption),
+      when(() => dataSetOf(selectedSpec())?.knobs.points, resample),
+      toggle,
+    ),
+    when(
+      ({ settings }) => settings.data.id,
+      link("Columns, or another table…", () => openUploads(selectedSpec().data)),
+    ),
+    knobs,
   );
 }

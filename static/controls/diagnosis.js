@@ -16,7 +16,7 @@ function item({ message, fix, fix_title, fix_result }, hasRoom) {
     "li",
     {},
     message,
-    h("div", { class: "fix" }, h("span", { class: "muted" }, h("b", {}, `Fix: ${fix_title}. `), fix_result), tryIt),
+    h("div", { class: "fix" }, tryIt, h("b", {}, `Fix: ${fix_title}. `), h("span", { class: "muted" }, fix_result)),
   );
 }
 

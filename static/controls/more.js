@@ -2,10 +2,10 @@
 
 import { h, setValue } from "../base/dom.js";
 import { spoken } from "../base/format.js";
-import { change, changeEditable, editableSetting, schemaOf, selectedSpec, setting } from "../state/setup.js";
+import { change, schemaOf, selectedSpec, setting } from "../state/setup.js";
 import { isLayered, selectedRun, state } from "../state/store.js";
 import { knobSlider } from "./data.js";
-import { scheduleControls } from "./optimizer.js";
+import { EDITABLE, scheduleControls } from "./optimizer.js";
 import { dropdown, group, section, slider, specCheckbox, specNumber, specSlider, when } from "./widgets.js";
 
 /** @param {string[]} names @returns {[string, string][]} */
@@ -46,7 +46,6 @@ function outputChoice() {
 }
 
 export function moreControls() {
-  const editable = { get: editableSetting, set: changeEditable };
   const degree = specSlider("data.degree", { set: (path, value) => change({ [path]: value, "data.terms": null }) });
   const starts = () => spokenChoices([...(setting("model.weights") ? ["given"] : []), ...schemaOf("model.init").enum]);
   const dataSeed = specNumber("data.seed");
@@ -69,9 +68,9 @@ export function moreControls() {
   );
   const penalties = section(
     "Penalties",
-    specSlider("penalty.l2", editable),
-    when(() => setting("optimizer.name") === "sgd", specSlider("penalty.l1", editable)),
-    specSlider("penalty.elimination", editable),
+    specSlider("penalty.l2", EDITABLE),
+    when(() => setting("optimizer.name") === "sgd", specSlider("penalty.l1", EDITABLE)),
+    specSlider("penalty.elimination", EDITABLE),
   );
   const data = section(
     "Data",
@@ -83,7 +82,7 @@ export function moreControls() {
   const details = h(
     "details",
     { ontoggle: () => all.sync(state) },
-    h("summary", { title: "Schedule, start, penalties and stopping" }, "More: schedule…"),
+    h("summary", { title: "Schedule, start, penalties and stopping" }, "More settings"),
   );
   const all = group(
     details,
@@ -94,7 +93,10 @@ export function moreControls() {
     section(
       "Also stop at",
       onData(specNumber("stop.epochs")),
-      ...["target_loss", "min_gradient", "min_change"].map((name) => specNumber(`stop.${name}`)),
+      when(({ settings }) => !settings.posterior, specNumber("stop.target_loss")),
+      ...["min_gradient", "min_change"].map((name) =>
+        when(({ settings }) => !settings.posterior && !settings.ensemble, specNumber(`stop.${name}`)),
+      ),
     ),
     onData(data),
   );

@@ -31,6 +31,7 @@ export function showNotices() {
         .filter(Boolean)
         .map((text) => h("p", { class: "notice" }, text)),
     );
+    document.body.classList.toggle("noticing", Boolean(texts.trim()));
   });
   onFrame(() => {
     const { refused, ...others } = state.notices;

@@ -6,14 +6,20 @@ import { selectedRun, state } from "../state/store.js";
 import { dropdown, section, slider, specSlider, when } from "./widgets.js";
 
 const RARE = ["eps", "beta2"];
-const EDITABLE = { get: editableSetting, set: changeEditable };
+const MAX_NEWTON_WEIGHTS = 300; // as in engine/limits.py
+export const EDITABLE = { get: editableSetting, set: changeEditable };
 
 /** @returns {Record<string, Json>} */
 const optimizers = () => state.catalog.optimizers;
 
-/** @returns {string[]} Those that can train the selected kind. */
-const offered = () =>
-  state.catalog.kinds[selectedRun()?.about.kind ?? "network"].optimizers ?? Object.keys(optimizers());
+/** Those that can train the selected model. */
+function offered() {
+  const { kind, size, settings } = /** @type {Run} */ (selectedRun()).about;
+  /** @type {string[]} */
+  const names = state.catalog.kinds[kind].optimizers ?? Object.keys(optimizers());
+  const unfit = [size > MAX_NEWTON_WEIGHTS && "newton", settings.model?.convolution && "perturb_activity"];
+  return names.filter((name) => !unfit.includes(name));
+}
 
 /** @returns {Control} */
 export function optimizerMenu() {

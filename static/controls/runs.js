@@ -16,7 +16,7 @@ function standing(run) {
       ? "paused"
       : `${Math.floor((100 * lastStep(run)) / run.about.planned_steps)}%`;
   const [first] = run.about.phases;
-  return ENDINGS[run.stopReason] ?? (first ? `ε ${number(first.rate, 2)}` : "");
+  return ENDINGS[run.stopReason] ?? (first ? `ε ${number(first.rate)}` : "");
 }
 
 /** @param {number} index @param {boolean} isFixed @returns {Control} */

@@ -2,6 +2,7 @@
 
 import { api } from "../base/api.js";
 import { button, byId, copyText, h, setText, showIf } from "../base/dom.js";
+import { some } from "../base/format.js";
 import { offerEmbed } from "../stage/embedding.js";
 import { saveRuns } from "../state/saving.js";
 import { notify, onFrame, state, update } from "../state/store.js";
@@ -13,9 +14,7 @@ function exposure({ about: { settings, data }, stored }) {
   if (!settings.data?.id && !settings.data?.vectors) return "";
   const { target, features } = settings.data;
   if (!features) return "Of your uploads it shows the words, tags and vectors that the run uses.";
-  const names = [target, ...features];
-  const listed =
-    names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+  const listed = some([target, ...features], MOST_NAMED);
   const test = stored?.unsealed
     ? "The test score and the worst test rows are unsealed, and show too."
     : "The test rows stay sealed.";

@@ -27,7 +27,7 @@ function modelMenu() {
     h("optgroup", { label: "Models" }, ...options(false)),
     h("optgroup", { label: "Presets" }, ...options(true)),
   );
-  select.addEventListener("change", () => update({ ...preset(select.value), playing: false }));
+  select.addEventListener("change", () => update({ ...preset(select.value), playing: false, fromHere: false }));
   return { element: select, sync: () => setValue(select, modelName(/** @type {Run} */ (selectedRun()).about)) };
 }
 
@@ -42,7 +42,7 @@ function modelControls() {
   );
   const loss = dropdown(
     "Loss",
-    () => spokenChoices(Object.keys(state.catalog.outputs)),
+    () => spokenChoices(Object.keys(state.catalog.outputs).filter((name) => name !== "hinge" || !setting("posterior"))),
     () => selectedRun()?.about.loss ?? "",
     (name) => {
       const output = setting("model.output");

@@ -14,7 +14,7 @@ import {
   setting,
 } from "../state/setup.js";
 import { cursor, phaseAt, runTitle, selectedIndex, selectedRun, state } from "../state/store.js";
-import { optimizerMenu, tuningSliders } from "./optimizer.js";
+import { EDITABLE, optimizerMenu, tuningSliders } from "./optimizer.js";
 import { group, segments, slider, specSlider, when } from "./widgets.js";
 
 const RATE = "optimizer.learning_rate";
@@ -130,8 +130,8 @@ export function trainingControls() {
     optimizerMenu(),
     rateControls(),
     ...tuningSliders(false),
-    when(({ kind }) => kind === "function", specSlider("noise", { get: editableSetting, set: changeEditable })),
-    when(({ settings }) => settings.batch_size, batchSlider()),
+    when(({ kind }) => kind === "function", specSlider("noise", EDITABLE)),
+    when(({ settings }) => settings.batch_size && !settings.posterior, batchSlider()),
     lengthSlider(),
     fromWhere(),
     editList(),

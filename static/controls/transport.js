@@ -1,7 +1,7 @@
 // The timeline: play, pause, step, scrub and pace.
 
 import { button, byId, h, iconButton, menu, setChoices, setText, showIf } from "../base/dom.js";
-import { whole } from "../base/format.js";
+import { counted } from "../base/format.js";
 import { PACES, pace, plannedEnd, seek, togglePlay } from "../state/player.js";
 import { change } from "../state/setup.js";
 import { cursor, onFrame, selectedRun, timelineEnd, updateView } from "../state/store.js";
@@ -44,7 +44,7 @@ export function showTransport() {
   );
   const paces = menu("Pace", (value) => updateView({ pace: Number(value) }));
   /** @type {[number, string][]} */
-  const choices = PACES.map((each) => [each, `${whole(each)} update${each > 1 ? "s" : ""} / s`]);
+  const choices = PACES.map((each) => [each, `${counted(each, "update")} / s`]);
   byId("transport").append(
     iconButton("↤", "Go to the start", () => seek(0)),
     iconButton("‹", "Step back", () => seek(cursor() - 1)),

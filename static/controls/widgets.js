@@ -48,7 +48,7 @@ export function slider(title, { get, set, scale, limit }) {
       if (`${range.min} ${range.max}` !== `${min} ${max}`) Object.assign(range, { min, max, step });
       if (!isHeld) range.value = String(shown.step ? get() : Math.max(0, notchOf(get())));
       range.setAttribute("aria-valuetext", String(get()));
-      setValue(typed, String(shown.isWhole ? get() : Number(get().toPrecision(4))));
+      setValue(typed, String(shown.isWhole ? get() : Number(get().toPrecision(Math.abs(get()) < 0.1 ? 3 : 4))));
       const edge = limit?.();
       showIf(unstable, edge);
       if (edge) unstable.style.left = `calc(7px + (100% - 14px) * ${clamp(notchOf(edge) / NOTCHES, 0, 1)})`;

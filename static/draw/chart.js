@@ -26,15 +26,25 @@ const willDo = (shown, wanted) =>
   shown[1] >= wanted[1] - 0.04 * length(wanted) &&
   length(wanted) > 0.7 * length(shown);
 
+/** @param {number} value */
+const exponential = (value) => Number(value.toPrecision(2)).toExponential().replace("+", "").replace("-", "−");
+
 /** A few round values. @param {Span} span In powers of ten. */
 function logTicks(span) {
   const every = Math.ceil(length(span) / 5);
   const powers = indexes(8).map((k) => (Math.floor(span[0] / every) + k) * every);
-  const multiples = length(span) > 2.2 ? [1] : length(span) > 0.7 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 7];
+  const multiples =
+    length(span) > 2.2
+      ? [1]
+      : length(span) > 1.1
+        ? [1, 2, 5]
+        : length(span) > 0.7
+          ? [1, 2, 3, 5]
+          : [1, 1.5, 2, 3, 4, 5, 7];
   const tickvals = powers.flatMap((power) => multiples.map((multiple) => multiple * 10 ** power));
   return {
     tickvals,
-    ticktext: tickvals.map((value) => (value < 0.001 || value > 9999 ? value.toExponential(0) : number(value))),
+    ticktext: tickvals.map((value) => (value < 0.001 || value > 9999 ? exponential(value) : number(value))),
   };
 }
 
@@ -52,6 +62,8 @@ export class Chart {
   #backdropOf = [];
   /** @type {Backdrop} */
   #still = {};
+  /** @type {import("./marks.js").Written[]} */
+  #stillLabels = [];
   /** @type {Scene | undefined} */
   #scene;
   /** @type {unknown[]} */
@@ -185,7 +197,7 @@ export class Chart {
       const { field, marks = [] } = this.#still;
       draw(this.#backdrop, (context) => {
         if (field) paintField(context, frame, field);
-        paintMarks(context, frame, marks);
+        this.#stillLabels = paintMarks(context, frame, marks);
       });
     }
     // An image that moves lies under the marks that do not.
@@ -193,7 +205,7 @@ export class Chart {
     const marks = scene.marks(axes.x, axes.y);
     draw(this.#moving, (context) => {
       if (scene.image) paintImage(context, frame, scene.image.source, scene.image.x, scene.image.y, scene.image.crisp);
-      paintMarks(context, frame, marks);
+      paintMarks(context, frame, marks, this.#stillLabels);
     });
     this.element.dispatchEvent(new Event("painted", { bubbles: true }));
   }

@@ -1,8 +1,10 @@
 // Panels describe what they show as marks. Here marks become pixels, for speed, and Plotly traces, for hover.
 
+import { clamp } from "../base/numbers.js";
 import { palette } from "./palette.js";
 
 /** @typedef {{left: number, top: number, width: number, height: number, x(value: number): number, y(value: number): number}} Frame */
+/** @typedef {{left: number, right: number, baseline: number}} Written Where a label stands, in pixels. */
 
 /** @type {(x: number[], y: number[], color: string, more?: Partial<Mark>) => Mark} */
 export const line = (x, y, color, more) => ({ kind: "line", x, y, color, size: 2.5, ...more });
@@ -64,7 +66,22 @@ function endOfStraight(xs, ys, from) {
   }
 }
 
-/** @type {Record<Mark["kind"], (context: CanvasRenderingContext2D, frame: Frame, mark: Mark, size: number) => void>} */
+const LINE = 13; // pixels between the baselines of labels
+
+/**
+ * The nearest baseline at which a label covers none of those before it.
+ * @param {Frame} frame @param {Written[]} written @param {Written} wanted
+ */
+function freeBaseline({ top, height }, written, { left, right, baseline }) {
+  const inTheWay = written.filter((other) => other.left < right + 4 && left < other.right + 4);
+  const isFree = (/** @type {number} */ y) =>
+    y >= top + 12 && y <= top + height - 4 && inTheWay.every((other) => Math.abs(other.baseline - y) > LINE - 0.5);
+  const places = [baseline, ...inTheWay.flatMap((other) => [other.baseline - LINE, other.baseline + LINE])];
+  const near = places.filter((y) => Math.abs(y - baseline) <= 3 * LINE);
+  return near.sort((a, b) => Math.abs(a - baseline) - Math.abs(b - baseline)).find(isFree) ?? baseline;
+}
+
+/** @type {Record<Mark["kind"], (context: CanvasRenderingContext2D, frame: Frame, mark: Mark, written: Written[]) => void>} */
 const PAINTERS = {
   line(context, frame, mark) {
     const [xs, ys] = [mark.x.map((u) => frame.x(u ?? Number.NaN)), mark.y.map((v) => frame.y(v ?? Number.NaN))];
@@ -83,7 +100,8 @@ const PAINTERS = {
     for (let k = 0; k < x.length; k++) context.lineTo(frame.x(x[k]), frame.y(y[k]));
     context.fill();
   },
-  dots(context, frame, mark, size) {
+  dots(context, frame, mark) {
+    const { size = 1 } = mark;
     context.lineWidth = size > 9 ? 2 : 1;
     context.strokeStyle = mark.rim ?? mark.color;
     for (let k = 0; k < mark.x.length; k++) {
@@ -95,8 +113,8 @@ const PAINTERS = {
       if (mark.rim) context.stroke();
     }
   },
-  arrow(context, frame, mark, size) {
-    PAINTERS.line(context, frame, mark, size);
+  arrow(context, frame, mark, written) {
+    PAINTERS.line(context, frame, mark, written);
     const [x, y] = [frame.x(mark.x[1]), frame.y(mark.y[1])];
     const angle = Math.atan2(y - frame.y(mark.y[0]), x - frame.x(mark.x[0]));
     context.beginPath();
@@ -104,13 +122,15 @@ const PAINTERS = {
     for (const side of [-0.5, 0.5]) context.lineTo(x - 9 * Math.cos(angle + side), y - 9 * Math.sin(angle + side));
     context.fill();
   },
-  label(context, frame, { x: [atX], y: [atY], text = "", centred }) {
+  label(context, frame, { x: [atX], y: [atY], text = "", centred }, written) {
     const [x, y] = [frame.x(atX), frame.y(atY)];
     if (!isInside(frame, x, y)) return;
     const { width } = context.measureText(text);
     if (centred) return context.fillText(text, x - width / 2, y + 4);
     const left = x + 12 + width > frame.left + frame.width ? Math.max(frame.left + 2, x - 12 - width) : x + 10;
-    const baseline = Math.max(frame.top + 12, Math.min(frame.top + frame.height - 4, y - 6));
+    const wanted = { left, right: left + width, baseline: clamp(y - 6, frame.top + 12, frame.top + frame.height - 4) };
+    const baseline = freeBaseline(frame, written, wanted);
+    written.push({ ...wanted, baseline });
     Object.assign(context, { strokeStyle: palette.card, lineWidth: 3 });
     context.strokeText(text, left, baseline);
     context.fillText(text, left, baseline);
@@ -127,18 +147,23 @@ export function within(context, frame, paint) {
   context.restore();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Mark[]} marks */
-export function paintMarks(context, frame, marks) {
+/**
+ * @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Mark[]} marks
+ * @param {Written[]} [beneath] The labels of another layer, which these keep clear of.
+ * @returns Where all labels now stand.
+ */
+export function paintMarks(context, frame, marks, beneath = []) {
+  const written = [...beneath];
   for (const mark of marks) {
-    const size = mark.size ?? 1;
     context.fillStyle = context.strokeStyle = mark.color;
     context.globalAlpha = mark.alpha ?? 1;
-    context.lineWidth = size;
+    context.lineWidth = mark.size ?? 1;
     context.lineJoin = "bevel";
     context.setLineDash(mark.dash ? [5, 4] : []);
     context.beginPath();
-    PAINTERS[mark.kind](context, frame, mark, size);
+    PAINTERS[mark.kind](context, frame, mark, written);
   }
+  return written;
 }
 
 /**

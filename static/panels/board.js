@@ -137,8 +137,15 @@ export function showBoard() {
       showIf(each.element, visible.includes(panel));
       each.enlarge.setAttribute("aria-pressed", String(isEnlarged));
     }
+    const beside = visible.filter((panel) => !inMiddle(panel));
+    const tables = beside.filter((panel) => panel.isTable);
+    const halves = beside.filter(({ place }) => place !== "row" && place !== "wide");
+    for (const panel of tables) mounted.get(panel)?.element.classList.add("table");
+    if (halves.length % 2) mounted.get(halves[halves.length - 1])?.element.classList.add("alone");
+    side.classList.toggle("with-tables", tables.length > 0 && !isEnlarged);
+    side.style.setProperty("--tables", String(tables.length));
     showIf(middle, visible.some(inMiddle));
-    showIf(side, !visible.every(inMiddle));
+    showIf(side, beside.length);
     byId("board").classList.toggle("enlarged", isEnlarged);
     if (added.length === 1) mounted.get(added[0])?.element.scrollIntoView({ block: "nearest" });
   }

@@ -1,6 +1,6 @@
 // A panel's own menus. Their values are part of the view, so links restore them.
 
-import { menu, setChoices, showIf } from "../base/dom.js";
+import { h, menu, setChoices, showIf } from "../base/dom.js";
 import { option, setOptions } from "../state/store.js";
 
 /**
@@ -19,6 +19,13 @@ export function choice({ id, tools }, name, label) {
     showIf(select, choices.length > 1);
     return value;
   };
+}
+
+/** A line of its own, for controls that do not fit beside the title. @param {PanelFrame} frame */
+export function toolRow({ body }) {
+  const row = h("div", { class: "tools below" });
+  body.before(row);
+  return row;
 }
 
 /** @param {string[]} names @returns {[number, string][]} */

@@ -28,7 +28,7 @@ export function exampleDots(data, x, y, colorOf) {
       `example ${data.rows[row] + 1}: ${data.classes?.[data.y[row]] ?? number(data.y[row], 5)}`;
     const look = {
       size,
-      rim: isHeldOut ? color : palette.card,
+      rim: isHeldOut ? color : data.classes ? palette.card : palette.muted, // A middling target has the page's colour.
       text: isHeldOut ? "Held out" : "Training",
       notes: () => rows.map(note),
     };

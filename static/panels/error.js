@@ -122,8 +122,9 @@ function scene(runs, run, clock, metric, baselines, ..._looks) {
 function facts({ entropy, settings }, metrics, metric) {
   const show = metric === "accuracy" ? percent : number;
   const [training, heldOut] = [metrics[`train_${metric}`], metrics[`validation_${metric}`]];
+  // Hard labels have no entropy, and then the held-out error says more.
   const parts =
-    entropy !== null && metric === "loss" && !settings.data?.id
+    entropy !== null && (entropy > 0 || heldOut === undefined) && metric === "loss" && !settings.data?.id
       ? ` = entropy ${number(entropy)} + KL ${number(Math.max(0, training - entropy))}`
       : "";
   return heldOut === undefined || parts
@@ -163,7 +164,7 @@ export const error = {
         );
         frame.say(
           run.frames.validation_loss
-            ? "Solid: training. Dashed: held out. Ring: best."
+            ? "Dashed: held out. Ring: its best."
             : `It should ${metric === "accuracy" ? "rise" : "fall"}, then level off.`,
         );
         if (moment) frame.report(facts(run.about, moment.metrics, metric));

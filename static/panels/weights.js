@@ -21,12 +21,11 @@ function scene(run, end, _palette) {
   const goals = optimum.map((best, k) =>
     line(x.range, [best, best], seriesColor(k), { size: 1, dash: true, text: `best ${curves[k].text}` }),
   );
-  const names =
-    curves.length > NAMED_UP_TO
-      ? []
-      : curves.map(({ y, text, color }, k) =>
-          label(x.range[1], optimum[k] ?? y[y.length - 1], text.replace("weight ", ""), color),
-        );
+  const names = (curves.length > NAMED_UP_TO ? [] : curves)
+    .map(({ y, text, color }, k) =>
+      label(x.range[1], optimum[k] ?? y[y.length - 1], text.replace("weight ", ""), color),
+    )
+    .sort((a, b) => b.y[0] - a.y[0]); // so that labels which must give way stay in order
   const range = extent([...weights.slice(0, readable).flat(), ...optimum], 0.14);
   return seriesScene(curves, x, { title: "weight", range }, [...goals, ...names]);
 }

@@ -2,7 +2,7 @@
 
 import { KINDS } from "./kinds.js";
 import { REMEDY_PRESETS } from "./remedies.js";
-import { dataSetOf, isNetwork, read, selectedSpec, withoutWeights, withValues } from "./setup.js";
+import { dataSetOf, isNetwork, read, reconciled, selectedSpec, withoutWeights, withValues } from "./setup.js";
 import { freshView, state, update } from "./store.js";
 import { onSurface, race } from "./surfaces.js";
 
@@ -105,7 +105,7 @@ function asSuits(spec, name) {
   return withValues(spec, {
     "model.hidden": hidden,
     "optimizer.learning_rate": rateFor(spec, rate),
-    batch_size: spec.posterior ? "full" : batch,
+    batch_size: batch,
     stop: { steps, ...(spec.stop?.patience && { patience: spec.stop.patience }) },
   });
 }
@@ -223,7 +223,7 @@ export function chooseData(name) {
     const activation = read(spec, "model.activation");
     return untouched && !Array.isArray(activation) ? asSuits(moved, name) : moved;
   });
-  update({ specs });
+  update({ specs: specs.map(reconciled) });
 }
 
 /** For saved runs that are opened side by side. @type {View["panels"]} */

@@ -19,9 +19,6 @@ const HELD_OUT = 0.3;
 /** Of these, the first that suits the model goes in the middle. */
 const ANSWERS = ["surface", "decision", "fit", "data"];
 
-/** What cannot be combined with sampling. */
-const NOT_WITH_POSTERIOR = { ensemble: null, "model.dropout": 0, "stop.patience": null, edits: [] };
-
 /** @type {Record<string, Remedy>} */
 export const REMEDIES = {
   decay: {
@@ -82,12 +79,9 @@ export const REMEDIES = {
     title: "Bayesian fitting",
     field: "posterior",
     off: null,
-    on: ({ settings, bowls, planned_steps }) => ({
-      ...NOT_WITH_POSTERIOR,
+    on: ({ planned_steps }) => ({
       posterior: {},
-      batch_size: "full",
       ...(planned_steps < 400 && { "stop.steps": 400, "stop.epochs": null }),
-      ...(!bowls && !settings.penalty.l2 && { "penalty.l2": 0.001 }),
     }),
     panels: ["landscape", "member-errors"],
     board: ANSWERS,

@@ -6,8 +6,6 @@ import { momentRequest, takeMoment } from "./moments.js";
 import { patiently } from "./patience.js";
 import { notify, onChange, selectedIndex, selectedRun, state, update } from "./store.js";
 
-/** The page's stored runs, whether or not they are still shown, by key. @type {Map<string, Run>} */
-const savedRuns = new Map();
 /** @type {WeakMap<Spec, string>} */
 const keys = new WeakMap();
 let serial = 0;
@@ -55,7 +53,6 @@ export async function loadSaved(ids) {
   const { items } = await api("POST", "/preview", { runs: ids });
   return stored.map((each, index) => {
     const run = { ...newRun(each.spec, items[index]), reference: each.id, stored: storedAs(each) };
-    savedRuns.set(each.id, run);
     openedAs.set(each.spec, run);
     return each.spec;
   });
@@ -64,17 +61,17 @@ export async function loadSaved(ids) {
 /** @param {(run: Run, index: number) => unknown} which @param {(run: Run, index: number) => Partial<Run>} changes */
 export function amendRuns(which, changes) {
   const runs = state.runs.map((run, index) => (which(run, index) ? { ...run, ...changes(run, index) } : run));
-  for (const run of runs) if (run.stored?.saved) savedRuns.set(run.stored.id, run);
+  for (const run of runs)
+    if (run.stored && run.stored.id === openedAs.get(run.spec)?.stored?.id) openedAs.set(run.spec, run);
   update({ runs });
 }
 
 /** @param {Spec} spec */
 function known(spec) {
-  const saved = savedRuns.get(openedAs.get(spec)?.stored?.id ?? "");
   // In a fork, only a run that got to its end can stand in for training the spec again.
   const usable = (/** @type {Run} */ run) =>
     !run.stored?.saved || state.opened || (run.stopReason ?? "cancelled") !== "cancelled";
-  return [saved, ...state.runs].find((run) => run?.key === keyOf(spec) && usable(run));
+  return [openedAs.get(spec), ...state.runs].find((run) => run?.key === keyOf(spec) && usable(run));
 }
 
 /** @param {Run[]} runs */

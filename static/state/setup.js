@@ -1,5 +1,6 @@
 // Reading and changing the specs. The runs of a comparison share their data and model, and differ in how they train.
 
+import { concessions } from "./conflicts.js";
 import { KINDS, kindOf } from "./kinds.js";
 import { cursor, lastStep, selectedIndex, selectedRun, state, update } from "./store.js";
 
@@ -76,6 +77,10 @@ function editsWithout(spec, fields) {
 export const withoutWeights = (spec) =>
   isNetwork(spec) ? withValues(spec, { "model.weights": null, edits: editsWithout(spec, /^model\.weights/) }) : spec;
 
+/** With whatever else must change for it to run. @param {Spec} spec @param {number} index Of the run that it was. */
+export const reconciled = (spec, index) =>
+  isNetwork(spec) ? withValues(spec, concessions(spec, state.runs[index]?.about)) : spec;
+
 /** Change the selected run, or all runs, as each field requires. @param {Json} changes */
 export function change(changes, everyRun = false) {
   if ("data.arms" in changes) refitOutputs();
@@ -91,7 +96,7 @@ export function change(changes, everyRun = false) {
     if (changes.data && index !== selectedIndex() && ofOneRun.test("data.terms"))
       own.push(["data.terms", spec.data?.terms]);
     const reshaped = own.some(([path]) => OF_THE_SHAPE.test(path));
-    return withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own));
+    return reconciled(withValues(reshaped ? withoutWeights(spec) : spec, Object.fromEntries(own)), index);
   });
   update({ specs });
 }
@@ -104,9 +109,10 @@ export function editAt(step, path, value) {
   change({ edits: [...edits.filter((edit) => edit.step !== step), { step, set }].sort((a, b) => a.step - b.step) });
 }
 
+/** Whether a change could apply from the cursor on. A sampler takes none. */
 export function isMidRun() {
   const run = selectedRun();
-  return Boolean(run && !state.playing && cursor() > 0 && cursor() < lastStep(run));
+  return Boolean(run && !run.about.settings.posterior && !state.playing && cursor() > 0 && cursor() < lastStep(run));
 }
 
 const editsFromHere = () => state.fromHere && isMidRun();
@@ -165,7 +171,7 @@ export function addRun(changes) {
         ? {}
         : { "data.seed": spec.data?.id ? 0 : (spec.seed ?? 0) },
     );
-  addSpec(withValues(pinned(selectedSpec()), changes), state.specs.map(pinned));
+  addSpec(reconciled(withValues(pinned(selectedSpec()), changes), selectedIndex()), state.specs.map(pinned));
 }
 
 /** Give the selected run another optimizer, and drop what only the old one could do. @param {Json} optimizer @param {Json} [more] */

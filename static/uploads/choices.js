@@ -1,9 +1,9 @@
 // The dialog's foot: what to predict and how, and the button that starts it.
 
 import { button, h, menu, setChoices, setText, showIf } from "../base/dom.js";
+import { counted } from "../base/format.js";
 import { columnNamed, columns, draft } from "./draft.js";
 import { titled } from "./reading.js";
-import { counted } from "./words.js";
 
 /** Why these choices cannot be trained on. */
 function obstacle() {

@@ -1,9 +1,8 @@
 // The preview: a line for each of the file's columns, with the box that makes it a feature.
 
 import { button, h, menu, setChoices, setText } from "../base/dom.js";
-import { number, whole } from "../base/format.js";
+import { counted, number, whole } from "../base/format.js";
 import { columns, draft, retype } from "./draft.js";
-import { counted } from "./words.js";
 
 const FIRST_SHOWN = 150;
 const FIRST_VALUES = 4;

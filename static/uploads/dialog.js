@@ -1,6 +1,7 @@
 // The dialog that leads from a file to a run on it.
 
 import { button, h, iconButton, setText, showIf } from "../base/dom.js";
+import { counted } from "../base/format.js";
 import { catchFiles, pastedTable } from "./arrivals.js";
 import { choiceControls } from "./choices.js";
 import { columnsTable } from "./columns.js";
@@ -8,7 +9,6 @@ import { draft, onDraft, read, reopen, settleChoice, startOver } from "./draft.j
 import { earlierUploads } from "./earlier.js";
 import { noteItems, readingControls } from "./reading.js";
 import { MAX_UPLOAD_MIB } from "./send.js";
-import { counted } from "./words.js";
 
 /** @type {(data: Json, dataset: Json) => unknown} */
 let use = () => {};

@@ -2,8 +2,8 @@
 
 import { api } from "../base/api.js";
 import { button, h, setText, showIf } from "../base/dom.js";
+import { counted, fileSize } from "../base/format.js";
 import { reopen } from "./draft.js";
-import { counted, size } from "./words.js";
 
 const FORMATS = /** @type {Record<string, string>} */ ({ conll: "tagged words", glove: "word vectors" });
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -17,7 +17,7 @@ const consequence = (saved) =>
 /** @param {Json} upload @param {() => void} remove */
 function item({ id, name, format, rows, bytes, saved_runs, created_at }, remove) {
   const uses = saved_runs ? [`in ${counted(saved_runs, "saved run")}`] : [];
-  const facts = [FORMATS[format] ?? counted(rows, "row"), size(bytes), when.format(new Date(created_at)), ...uses];
+  const facts = [FORMATS[format] ?? counted(rows, "row"), fileSize(bytes), when.format(new Date(created_at)), ...uses];
   const element = h("li");
   /** @param {string} text @param {HTMLElement[]} buttons */
   const show = (text, ...buttons) =>

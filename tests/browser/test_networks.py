@@ -125,7 +125,7 @@ def test_squared_error_stays_on_a_plateau_where_cross_entropy_learns(playground)
 
 
 def test_smoothing_gives_an_entropy_and_the_threshold_moves_the_accuracy(playground):
-    playground.choose("network").page.get_by_text("More: schedule").click()
+    playground.choose("network").page.get_by_text("More settings").click()
     playground.type("Label smoothing", 0.2)
     entropy = -(0.9 * math.log(0.9) + 0.1 * math.log(0.1))
     expect(playground.facts("error")).to_contain_text(f"entropy {entropy:.3f} + KL")

@@ -3,6 +3,7 @@
 import csv
 import re
 
+import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -47,6 +48,23 @@ def test_a_table_is_trained_judged_predicted_with_and_shared(visit):
     owner.button("Done").click()
     owner.button("Unseal the test score").click()
     expect(owner.panel("score").locator("tr").nth(1)).to_have_text(re.compile(r"\d$"))
+
+    # Few rows of a straight line with noise: the network is worse than a linear model, and the page offers one.
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(50, 6))
+    rows = "\n".join(",".join(map(str, row)) for row in np.c_[x, x.sum(axis=1) + 0.3 * rng.normal(size=50)])
+    owner.button("Columns, or another table…").click()
+    page.locator("dialog[open] input[type=file]").set_input_files(
+        {"name": "few.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    )
+    owner.button("Train").click()
+    expect(owner.panel("score")).to_contain_text("the linear model’s. 40 rows are few for 257 weights.")
+    owner.button("Try: linear model").click()
+    owner.settle()
+    _, _, offered, baseline, _ = (
+        row.locator("td").all_inner_texts() for row in owner.panel("score").locator("tr").all()
+    )
+    assert offered[1:3] == baseline[1:3]
 
 
 def test_a_sweep_is_set_up_watched_sorted_and_opened(visit):

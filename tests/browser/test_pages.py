@@ -15,7 +15,7 @@ def serious_findings(page):
 
 def test_the_playground_has_no_serious_accessibility_finding(playground, server):
     page = playground.page
-    page.get_by_text("More: schedule").click()
+    page.get_by_text("More settings").click()
     playground.traces("surface")
     assert serious_findings(page) == []
     playground.choose("function").type("Learning rate", 5)

@@ -22,7 +22,7 @@ def test_in_every_preset_the_remedy_helps_and_has_its_picture(playground):
         playground.until(lambda panel=panel: playground.colours(panel) > 2)
 
 
-def test_a_remedy_brings_up_its_picture_and_is_compared_in_one_click(playground):
+def test_a_remedy_brings_up_its_picture_is_compared_in_one_click_and_causes_no_refusal(playground):
     playground.choose("network").labelled("Remedies for overfitting").select_option("dropout")
     expect(playground.facts("masks")).to_contain_text("the rest × 1.25")
     playground.button("Compare without it").click()
@@ -31,3 +31,15 @@ def test_a_remedy_brings_up_its_picture_and_is_compared_in_one_click(playground)
     first, second = playground.settle().read(HELD_OUT)
     assert first == second
     expect(playground.panel("masks")).to_have_count(0)
+
+    # Other settings give way to sampling, or are not offered.
+    playground.labelled("Remedies for overfitting").select_option("posterior")
+    playground.settle().type("Updates", 30)
+    playground.seek(10)
+    needed = "[run.about.settings.batch_size, run.about.settings.penalty.l2, run.about.settings.posterior.samples]"
+    assert playground.read(needed) == ["full", 0.001, 15]
+    for control in (playground.labelled("Batch size"), playground.button("from here")):
+        expect(control).to_be_hidden()
+    expect(playground.button("Switch off")).to_have_count(1)
+    expect(playground.labelled("Loss")).not_to_contain_text("hinge")
+    expect(playground.notices).to_be_empty()

@@ -1,14 +1,14 @@
 // Each run's final error against the size of its network, beside what theory says about size.
 
 import { button, showIf } from "../../base/dom.js";
-import { number, whole } from "../../base/format.js";
+import { counted, number, whole } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { dots, head, label, line } from "../../draw/marks.js";
 import { palette } from "../../draw/palette.js";
 import { addRun, MOST_RUNS, setting } from "../../state/setup.js";
 import { isLayered, runTitle, selectedIndex } from "../../state/store.js";
-import { choice } from "../choice.js";
+import { choice, toolRow } from "../choice.js";
 import { decades } from "../series.js";
 
 /** @typedef {ReturnType<typeof pointOf>} Point */
@@ -50,7 +50,7 @@ function joins(points, size) {
     const own = points.filter((point) => point.depth === depth);
     const [x, training] = [own.map((point) => sizeOf(point, size)), own.map((point) => point.training)];
     const heldOut = own.map((point) => point.heldOut);
-    const name = `${depth} hidden layer${depth === 1 ? "" : "s"}`;
+    const name = counted(depth, "hidden layer");
     return [
       line(x, training, palette.ink, { size: 1.75 }),
       line(x, heldOut, palette.ink, { size: 1.25, dash: true }),
@@ -119,8 +119,9 @@ export const scaling = {
   applies: (about) => isLayered(about) && about.layers.length > 1,
   mount(frame) {
     const chart = new Chart(frame);
-    const [sizeChoice, guideChoice] = [choice(frame, "size", "Size"), choice(frame, "guide", "Guide")];
-    const others = frame.tools.appendChild(button("Add other widths", addWidths));
+    const below = { id: frame.id, tools: toolRow(frame) };
+    const [sizeChoice, guideChoice] = [choice(below, "size", "Size"), choice(below, "guide", "Guide")];
+    const others = below.tools.appendChild(button("Add other widths", addWidths));
     const [pointsFor, sceneFor] = [remembered(pointsOf), remembered(scene)];
     return {
       update({ runs, specs }, run) {

@@ -83,7 +83,7 @@ export const terrain = {
           found?.error ??
             (hasGaps
               ? "Where it is blank, the expression is undefined."
-              : "Watch whether a path follows the valley, or bounces across it."),
+              : "Downhill is at right angles to the contours. Watch which paths go that way."),
         );
         if (moment?.weights) frame.report(`f${vector(moment.weights, 4)} = ${number(moment.metrics.train_loss, 4)}`);
       },

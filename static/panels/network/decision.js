@@ -170,7 +170,9 @@ export const decision = {
           ? ` It shows two of ${count} inputs, with the others at their means.`
           : ` It shows the first two principal components of ${count} inputs, so points lie off it.`;
         const shown = found?.unit ? `Unit ${found.unit[1] + 1} of layer ${found.unit[0] + 1}` : "The model’s answer";
-        frame.say(`${shown} lies behind the points. Hollow ones are held out.${count > 2 ? slice : ""}`);
+        frame.say(
+          `${shown} lies behind the points.${data.held_out.some(Boolean) ? " Hollow ones are held out." : ""}${count > 2 ? slice : ""}`,
+        );
         const { train_accuracy, validation_accuracy } = moment?.metrics ?? {};
         const heldOut = validation_accuracy === undefined ? "" : ` · held out ${percent(validation_accuracy)}`;
         if (moment)

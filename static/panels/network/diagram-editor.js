@@ -1,7 +1,7 @@
 // The diagram's controls: the number of layers, each layer's size and activation, and any one weight's value.
 
 import { button, h, iconButton, menu, setChoices, setText, setValue, showIf } from "../../base/dom.js";
-import { spoken, whole } from "../../base/format.js";
+import { counted, spoken, whole } from "../../base/format.js";
 import { clamp, indexes } from "../../base/numbers.js";
 import { change, editAt, setting } from "../../state/setup.js";
 import { selectedRun, state, update } from "../../state/store.js";
@@ -46,7 +46,7 @@ export function layerButtons() {
     element: h("div", { class: "stepper" }, fewer, count, more),
     sync() {
       const { length } = hiddenLayers();
-      setText(count, `${length} hidden layer${length === 1 ? "" : "s"}`);
+      setText(count, counted(length, "hidden layer"));
       fewer.disabled = !length;
     },
   };
@@ -96,6 +96,7 @@ export function weightEditor() {
   const layers = menu("Layer to edit", (value) => focusOn(about(), Number(value), 0));
   const inputs = menu("Incoming weight", (value) => open(Number(value)));
   const value = h("input", { type: "number", step: "any", "aria-label": "Value of the weight" });
+  const opener = button("Edit a weight", () => toggle(!isOpen));
   const note = h("span", { class: "muted" });
   const element = h(
     "div",
@@ -127,6 +128,9 @@ export function weightEditor() {
 
   /** @param {Moment | null} moment */
   function sync(moment) {
+    const canEdit = !about().settings.posterior;
+    isOpen &&= canEdit;
+    showIf(opener, canEdit);
     showIf(element, isOpen);
     if (!isOpen) return;
     const { layer, unit } = focusOf(about());
@@ -148,7 +152,7 @@ export function weightEditor() {
     element,
     open,
     sync,
-    opener: button("Edit a weight", () => toggle(!isOpen)),
+    opener,
     marked: () => (isOpen ? [{ ...focusOf(about()), input }] : []),
   };
 }

@@ -1,7 +1,7 @@
 // The network itself, which is also its editor.
 
 import { h, setText, showIf } from "../../base/dom.js";
-import { number, spoken, whole } from "../../base/format.js";
+import { counted, number, spoken, whole } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 import { bytesOf, Canvas, watchSize } from "../../draw/canvas.js";
 import { palette } from "../../draw/palette.js";
@@ -35,7 +35,7 @@ function describe(about, diagram, { layer, unit, input }) {
 }
 
 /** @param {About} about */
-function sentence({ layers, image, settings: { model, ensemble } }) {
+function sentence({ layers, image, settings: { model, ensemble, posterior } }) {
   if (model.dropout && layers.length > 1)
     return "Marked units are switched off for the next update’s first example. Predictions use them all.";
   if (model.convolution)
@@ -44,7 +44,7 @@ function sentence({ layers, image, settings: { model, ensemble } }) {
   if (layers.some((layer) => layer.activation === "sign"))
     return "Sign is flat on both sides of its jump, so its slope is zero: no gradient gets through, and nothing below it learns.";
   if (image) return "Each tile shows one unit’s incoming weights: what it looks for. Teal is positive, brown negative.";
-  return "Squares show what each unit computes; teal is positive, brown negative. Click to edit a weight.";
+  return `Squares show what each unit computes; teal is positive, brown negative.${posterior ? "" : " Click to edit a weight."}`;
 }
 
 /** @type {Panel} */
@@ -103,8 +103,8 @@ export const diagram = {
         const { inputs, units } = about.layers[0];
         const fixed = (/** @type {string} */ text) => h("div", { class: "layer-heading end" }, text);
         const first = convolutions(about)
-          ? [`patch of ${inputs}`, `${units} filter${units > 1 ? "s" : ""}`]
-          : [`${inputs} input${inputs > 1 ? "s" : ""}`];
+          ? [`patch of ${inputs}`, counted(units, "filter")]
+          : [counted(inputs, "input")];
         const last = fixed(spoken(about.layers[about.layers.length - 1].activation));
         for (const [k, element] of [...first.map(fixed), ...editors.map((each) => each.element), last].entries()) {
           element.style.left = `${layout.columns[k].x}px`;

@@ -8,7 +8,7 @@ import { cappedMesh, Relief } from "../../draw/relief.js";
 import { onDemand, progressOf } from "../../state/patience.js";
 import { setting } from "../../state/setup.js";
 import { cursor, isLayered, lastStep, option, setOptions, state } from "../../state/store.js";
-import { choice } from "../choice.js";
+import { choice, toolRow } from "../choice.js";
 import { memberDots } from "../remedies/marks.js";
 import { startHandle } from "../start-handle.js";
 import { sharesSpace, trailsSoFar, wholeTrails } from "../trails.js";
@@ -80,9 +80,10 @@ function samplesSoFar({ about }, { paths: [{ samples }] }) {
   return count ? memberDots(about, samples.x.slice(0, count), samples.y.slice(0, count)) : [];
 }
 
-/** How far the picture can be trusted at the cursor. @param {Json} found */
-function honesty({ paths: [path], variance_explained }) {
+/** How far the picture can be trusted at the cursor. @param {About} about @param {Json} found */
+function honesty(about, { paths: [path], variance_explained }) {
   const at = lastAtMost(path.step, cursor());
+  if (about.size === 2) return `Loss ${number(path.true_value[at])} at update ${whole(path.step[at])}.`;
   const [off, surface, truth] = [path.distance[at], path.surface_value[at], path.true_value[at]];
   const kept =
     variance_explained === null ? "" : `The plane holds ${percent(variance_explained)} of the path’s variance. `;
@@ -91,10 +92,17 @@ function honesty({ paths: [path], variance_explained }) {
   return `${kept}Update ${whole(path.step[at])} ${where}: ${isAveraged ? "averaged" : "true"} loss ${number(truth)}, surface ${number(surface)}.`;
 }
 
+/** @param {About} about @param {Json | null} found */
+function sentence(about, found) {
+  if (!found || found.error) return found?.error ?? "Computing the surface…";
+  if (about.size === 2) return "With two weights this is the whole surface. Paths crawl where it is flat.";
+  const shown = found.paths[0].samples ? "Shadows of the path and the samples" : "The path’s shadow";
+  return `${shown}, cut at update ${whole(found.step)}.`;
+}
+
 /** @param {PanelFrame} frame */
 function planeControls(frame) {
-  const row = h("div", { class: "tools below" });
-  frame.body.before(row);
+  const row = toolRow(frame);
   const planeChoice = choice({ id: ID, tools: row }, "plane", "Plane of weight space");
   const pickers = ["i", "j"].map((name) => {
     const input = h("input", {
@@ -149,8 +157,7 @@ export const landscape = {
         if (pixels) framing.aspect = clamp(Math.round((32 * pixels.width) / pixels.height) / 32, 0.125, 10);
         framing.ranges = zoom ? { x_min: zoom[0][0], x_max: zoom[0][1], y_min: zoom[1][0], y_max: zoom[1][1] } : {};
         const found = surfaceFor(run);
-        const shown = found?.paths?.[0].samples ? "Shadows of the path and the samples" : "The path’s shadow";
-        frame.say(found?.error ?? (found ? `${shown}, cut at update ${whole(found.step)}.` : "Computing the surface…"));
+        frame.say(sentence(run.about, found));
         if (!found || found.error) return;
         // The grid reaches a little beyond the axes, whose shape it only nearly has.
         if (!found.tag.isZoomed) ranges = [found.x, found.y].map((ticks) => extent(ticks, -0.02));
@@ -168,7 +175,7 @@ export const landscape = {
           marks: () => [...trailsSoFar(trails, found.paths[0].samples ? 1 : 2), ...samplesSoFar(run, found)],
         });
         placeHandle(run.about, request.plane === "weights" ? [request.i, request.j] : null);
-        frame.report(honesty(found));
+        frame.report(honesty(run.about, found));
       },
       destroy() {
         framing.ranges = {};
@@ -203,7 +210,7 @@ export const relief = {
             return [...wholeTrails(trails), ...trailsSoFar(trails, 2)];
           },
         );
-        frame.report(honesty(found));
+        frame.report(honesty(run.about, found));
       },
       destroy: () => picture.destroy(),
     };

@@ -67,7 +67,7 @@ export const sections = {
       update(_, run) {
         const byAxis =
           alongChoice([
-            ["axes", "eigen-axes"],
+            ["axes", "axes"],
             ["weights", "weights"],
           ]) === "axes";
         const [bowl, cutsAt] = [bowlOf(run), byAxis ? alongAxes : alongWeights];

@@ -1,13 +1,18 @@
 // The settings in which the runs differ.
 
-import { h, setRows } from "../../base/dom.js";
+import { h, setRows, sheet } from "../../base/dom.js";
 import { remembered } from "../../base/numbers.js";
 import { runTitle } from "../../state/store.js";
 import { sharesSpace } from "../trails.js";
 
+/** @param {number} step @param {string} name @param {string} value @returns {[string, string]} */
+const afterStep = (step, name, value) => [`${name} after update ${step}`, value];
+
 /** @param {unknown} value @param {string} path @returns {[string, string][]} Dotted fields, with their values as text. */
 function flattened(value, path) {
   if (value === null) return [];
+  if (path === "edits" && Array.isArray(value))
+    return value.flatMap(({ step, set }) => flattened(set, "").map(([name, to]) => afterStep(step, name, to)));
   if (typeof value !== "object" || Array.isArray(value))
     return [[path, typeof value === "string" ? value : JSON.stringify(value)]];
   return Object.entries(value ?? {}).flatMap(([name, inner]) => flattened(inner, path ? `${path}.${name}` : name));
@@ -28,10 +33,11 @@ export const differences = {
   id: "differences",
   title: "Differences",
   place: "row",
+  isTable: true,
   applies: () => true,
   mount(frame) {
     const table = h("table", { class: "numbers" });
-    frame.body.append(h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Differences" }, table));
+    frame.body.append(sheet("Differences", table));
     const rowsOf = remembered(differingRows);
     return {
       update({ runs }, run) {

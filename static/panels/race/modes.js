@@ -1,6 +1,6 @@
 // On a quadratic the error is a sum over the eigen-directions, and each part decays by itself.
 
-import { button, h } from "../../base/dom.js";
+import { button } from "../../base/dom.js";
 import { number, subscript } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
@@ -9,6 +9,7 @@ import { palette, seriesColor } from "../../draw/palette.js";
 import { plannedEnd } from "../../state/player.js";
 import { chooseOptimizer } from "../../state/setup.js";
 import { selectedRun } from "../../state/store.js";
+import { toolRow } from "../choice.js";
 import { bowlOf, offsets } from "../neuron/slice.js";
 import { decades, reduced, seriesScene, timeAxis } from "../series.js";
 import { pathOf } from "../trails.js";
@@ -49,8 +50,12 @@ export const modes = {
   title: "Eigen-directions",
   applies: (about) => about.bowls !== null,
   mount(frame) {
-    const best = [button("best rate", () => useBest("sgd")), button("best momentum", () => useBest("momentum"))];
-    frame.body.before(h("div", { class: "tools below" }, "Use theory’s", ...best));
+    const best = { sgd: "best rate", momentum: "best momentum" };
+    toolRow(frame).append(
+      ...Object.entries(best).map(([name, text]) =>
+        button(text, () => useBest(name), { title: `Use theory’s ${text}` }),
+      ),
+    );
     const [chart, sceneFor] = [new Chart(frame), remembered(scene)];
     frame.say("The slowest direction sets the pace.");
     return {

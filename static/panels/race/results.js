@@ -1,6 +1,6 @@
 // How the runs compare: where each is now, where it ends, and how much work it took to get nearly all the way.
 
-import { h, setRows } from "../../base/dom.js";
+import { colourRows, h, setRows, sheet } from "../../base/dom.js";
 import { ENDINGS, number, whole } from "../../base/format.js";
 import { lastAtMost, remembered } from "../../base/numbers.js";
 import { cursor, runTitle, state } from "../../state/store.js";
@@ -26,15 +26,25 @@ function arrivals(runs, clock) {
   });
 }
 
+/** With its optimizer, if the runs differ in that and the title does not say it. @param {Run[]} runs @param {number} index */
+function nameOf(runs, index) {
+  const methods = runs.map(
+    ({ about }) => state.catalog.optimizers[about.settings.optimizer?.name]?.title ?? about.kind,
+  );
+  const isPlain = new Set(methods).size === 1 || runTitle(index).includes(methods[index]);
+  return isPlain ? runTitle(index) : `${runTitle(index)} (${methods[index]})`;
+}
+
 /** @type {Panel} */
 export const results = {
   id: "results",
   title: "Results",
   place: "row",
+  isTable: true,
   applies: () => true,
   mount(frame) {
     const table = h("table", { class: "numbers by-run" });
-    frame.body.append(h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Results" }, table));
+    frame.body.append(sheet("Results", table));
     const arrivalsOf = remembered(arrivals);
     let shownAt = 0;
     return {
@@ -43,18 +53,15 @@ export const results = {
         shownAt = performance.now();
         const clock = chosenClock();
         const rows = runs.map(({ about, frames }, index) => [
-          runTitle(index),
-          state.catalog.optimizers[about.settings.optimizer?.name]?.title ?? about.kind,
+          nameOf(runs, index),
           about.phases.length ? number(about.phases[0].rate) : "",
           number(frames.train_loss[lastAtMost(frames.step, cursor())]),
           number(frames.train_loss.at(-1)),
           arrivalsOf(runs, clock)[index],
         ]);
-        setRows(table, [
-          ["run", "optimizer", "rate", "error now", "at the end", `${CLOCKS[clock]} to arrive`],
-          ...rows,
-        ]);
-        frame.say("Arriving is staying within 0.1% of the way to the best ending. The Error panel picks the unit.");
+        setRows(table, [["run", "rate", "error now", "at the end", `${CLOCKS[clock]} to arrive`], ...rows]);
+        colourRows(table, runs.length);
+        frame.say("To arrive is to stay 99.9% of the way to the best ending.");
       },
     };
   },

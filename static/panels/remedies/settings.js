@@ -35,7 +35,10 @@ const settings = () => ({
   dropout: [amount("model.dropout")],
   sharing: [
     amount("model.convolution.filters"),
-    amount("model.convolution.size"),
+    specSlider("model.convolution.size", {
+      get: resolved,
+      set: (path, size) => change({ [path]: Math.min(size, ...about().settings.model.convolution.shape) }),
+    }),
     choose("Passes on", "model.convolution.pool", [
       ["true", "each filter’s mean"],
       ["false", "every position"],
@@ -74,7 +77,9 @@ function inUse(remedy, controls) {
     element: h("div", { class: "heading" }, h("b", {}, remedy.title), comparing, off),
     sync() {
       const hasTwin = state.specs.some(({ title }) => title === titleWithout(remedy));
-      showIf(comparing, !hasTwin && state.specs.length < MOST_RUNS);
+      const isPrior = remedy === REMEDIES.decay && about().settings.posterior && !about().bowls; // and so needed
+      showIf(comparing, !isPrior && !hasTwin && state.specs.length < MOST_RUNS);
+      showIf(off, !isPrior);
     },
   };
   const block = h("div", { class: "remedy", role: "group", "aria-label": remedy.title });

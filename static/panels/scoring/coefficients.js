@@ -1,6 +1,6 @@
 // A single layer's weights in the data's own units.
 
-import { h, setRows } from "../../base/dom.js";
+import { h, setRows, sheet } from "../../base/dom.js";
 import { number } from "../../base/format.js";
 import { remembered } from "../../base/numbers.js";
 
@@ -37,9 +37,7 @@ export const coefficients = {
   needs: () => ({ show: ["coefficients"] }),
   mount(frame) {
     const table = h("table", { class: "numbers" });
-    frame.body.append(
-      h("div", { class: "sheet filling", tabindex: 0, role: "group", "aria-label": "Coefficients" }, table),
-    );
+    frame.body.append(sheet("Coefficients", table));
     const show = remembered((/** @type {Json} */ found, /** @type {About} */ about) => {
       setRows(table, rows(found, about));
       frame.say(sentence(about));

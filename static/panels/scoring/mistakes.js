@@ -1,7 +1,7 @@
 // Where the selected run goes wrong: a confusion matrix or residual plot, and the worst rows.
 
-import { h, setRows } from "../../base/dom.js";
-import { number, percent, whole } from "../../base/format.js";
+import { h, setRows, sheet } from "../../base/dom.js";
+import { counted, number, percent, whole } from "../../base/format.js";
 import { extent, indexes, remembered } from "../../base/numbers.js";
 import { Chart } from "../../draw/chart.js";
 import { dots, label, line } from "../../draw/marks.js";
@@ -17,7 +17,7 @@ const applies = (/** @type {About} */ about) => about.kind === "network";
 
 /** @param {Json} mistakes */
 const which = ({ part, rows, of }) =>
-  `${whole(rows)}${rows < of ? ` of the ${whole(of)}` : ""} ${part === "train" ? "training" : part} rows`;
+  `${rows < of ? `${whole(rows)} of the ` : ""}${counted(of, `${part === "train" ? "training" : part} row`)}`;
 
 /** @param {number[][]} counts @param {ShownData} data @param {unknown} _palette */
 function confusionScene(counts, { classes, names }, _palette) {
@@ -26,13 +26,14 @@ function confusionScene(counts, { classes, names }, _palette) {
   const shared =
     indexes(full[0].length).find((k) => full.some((name) => name[k] !== full[0][k] || name.length <= k + 1)) ?? 0;
   const own = full.map((name) => (full.some((each) => each.length > SHORT) ? name.slice(shared) : name));
-  const short = (/** @type {number} */ most) => own.map((name) => name.slice(0, most));
+  const short = (/** @type {number} */ most) =>
+    own.map((name) => (name.length > most + 1 ? `${name.slice(0, most)}.` : name));
   const [target, most] = [names[names.length - 1], Math.max(...counts.flat())];
   const look = {
     name: "rows",
     x: `predicted ${target}`,
     y: `true ${target}`,
-    columns: short(2 * SHORT),
+    columns: short(counts.length > 3 ? SHORT : 10),
     rows: short(SHORT),
   };
   const cells = counts.length > LABELLED_UP_TO ? [] : indexes(counts.length ** 2);
@@ -112,9 +113,7 @@ export const worst = {
   needs,
   mount(frame) {
     const table = h("table", { class: "numbers" });
-    frame.body.append(
-      h("div", { class: "sheet filling", tabindex: 0, role: "group", "aria-label": "Worst rows" }, table),
-    );
+    frame.body.append(sheet("Worst rows", table));
     const show = remembered((/** @type {Json} */ found, /** @type {ShownData} */ data) => {
       setRows(table, worstTable(found.worst, data));
       frame.say(`Of ${which(found)}. Are their labels right?`);

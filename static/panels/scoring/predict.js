@@ -1,8 +1,8 @@
 // What the selected run, at the cursor, says of rows that the visitor types or brings.
 
 import { oneAtATime, send } from "../../base/api.js";
-import { button, h, saveFile, setRows, setText, showIf } from "../../base/dom.js";
-import { percent, whole } from "../../base/format.js";
+import { button, h, saveFile, setRows, setText, sheet, showIf } from "../../base/dom.js";
+import { counted, percent, whole } from "../../base/format.js";
 import { sameItems } from "../../base/numbers.js";
 import { cursor, isAtRest, lastStep, redraw } from "../../state/store.js";
 import { cellText } from "./mistakes.js";
@@ -13,7 +13,9 @@ const SHOWN = 100;
 function sampleText({ columns }) {
   const quoted = (/** @type {unknown} */ cell) =>
     /[",\n]/.test(String(cell)) ? `"${String(cell).replaceAll('"', '""')}"` : (cell ?? "");
-  return [columns.map(({ name }) => name), columns.map(({ example }) => example)]
+  const short = (/** @type {unknown} */ cell) =>
+    typeof cell === "number" && !Number.isInteger(cell) ? Number(cell.toPrecision(7)) : cell;
+  return [columns.map(({ name }) => name), columns.map(({ example }) => short(example))]
     .map((row) => row.map(quoted).join(","))
     .join("\n");
 }
@@ -33,7 +35,7 @@ function answerRows({ target, classes, predictions, probabilities }) {
 /** @param {Json} found */
 function facts({ predictions, step, filled, notes }) {
   const gaps = Object.entries(filled).map(([name, rows]) => `${name} (${whole(rows.length)})`);
-  const count = `${whole(predictions.length)} row${predictions.length > 1 ? "s" : ""} at update ${whole(step)}.`;
+  const count = `${counted(predictions.length, "row")} at update ${whole(step)}.`;
   const said = notes.map((/** @type {Json} */ { message }) => message);
   return [count, ...(gaps.length ? [`Missing or unknown, and filled in: ${gaps.join(", ")}.`] : []), ...said].join(" ");
 }
@@ -102,10 +104,7 @@ export const predict = {
       picker,
       download,
     );
-    frame.body.append(
-      typed,
-      h("div", { class: "sheet short", tabindex: 0, role: "group", "aria-label": "Predictions" }, problem, table),
-    );
+    frame.body.append(typed, sheet("Predictions", problem, table));
     frame.say("Type or paste rows under their header. They are prepared as the training rows were.");
 
     return {

@@ -1,13 +1,14 @@
 // Every run beside the baselines, on the training, validation and test rows.
 
 import { api } from "../../base/api.js";
-import { button, h, setRows, showIf } from "../../base/dom.js";
+import { button, colourRows, h, setRows, sheet, showIf } from "../../base/dom.js";
 import { number, percent, whole } from "../../base/format.js";
 import { lastAtMost } from "../../base/numbers.js";
 import { baselineNames, baselinesOf } from "../../state/baselines.js";
 import { amendRuns } from "../../state/results.js";
 import { saveRuns } from "../../state/saving.js";
 import { cursor, notify, redraw, runTitle, selectedIndex, state } from "../../state/store.js";
+import { advice } from "./advice.js";
 
 /** The test scores of unsealed runs, by id; null while they are on their way. @type {Map<string, Json | null>} */
 const tests = new Map();
@@ -103,16 +104,17 @@ export const score = {
     });
     opener.title = "Do this last. It saves the run, and its link then shows the test score and the worst test rows.";
     frame.tools.append(opener);
-    frame.body.append(h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Scores" }, cells));
+    const advised = advice();
+    frame.body.append(sheet("Scores", cells));
+    frame.body.after(advised.element);
     return {
       update({ opened, runs }, run) {
         latest = run;
         const mayUnseal = run.stored?.owned || !opened;
         showIf(opener, run.about.data.test && run.stopReason && mayUnseal && !run.stored?.unsealed);
         setRows(cells, table(run));
-        for (const [index, row] of [...cells.rows].slice(1).entries()) {
-          row.style.setProperty("--swatch", index < runs.length ? `var(--run-${index})` : "transparent");
-        }
+        colourRows(cells, runs.length);
+        advised.sync(run);
         frame.say(sentence(run, mayUnseal));
       },
     };
