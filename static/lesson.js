@@ -1,8 +1,8 @@
 // A lesson: the playground's panels, under the few controls that the lesson names.
 
 import { api } from "./base/api.js";
-import { button, byId, setText } from "./base/dom.js";
-import { number } from "./base/format.js";
+import { button, byId, h, setText } from "./base/dom.js";
+import { number, whole } from "./base/format.js";
 import { pagePath } from "./base/root.js";
 import { startBench } from "./bench.js";
 import { chosenControls } from "./controls/chosen.js";
@@ -21,16 +21,26 @@ let setup = setups[0];
 function open(chosen) {
   setup = chosen;
   for (const [k, tab] of tabs.entries()) tab.setAttribute("aria-pressed", String(setups[k] === setup));
+  byId("board").classList.toggle("stacked", !setup.view.columns);
   const view = checkedView({ selected: setup.runs.length - 1, ...setup.view, panels: { any: setup.panels } });
   // The old runs go at once: the new panels may not suit them.
   update({ specs: [...setup.runs], runs: [], moment: null, view, playing: false });
+}
+
+/** As a book prints it: 96,250 and 0.000152, and 8.08 × 10⁻⁹ for the very small. @param {number} value */
+function inProse(value) {
+  const size = Math.abs(value);
+  if (size >= 1000) return whole(Math.round(value)).replace("-", "−");
+  if (size >= 1e-5) return String(Number(value.toPrecision(3))).replace("-", "−");
+  const raised = (/** @type {string} */ digits) => digits.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
+  return number(value).replace(/e−(\d+)/, (_, power) => ` × 10⁻${raised(power)}`);
 }
 
 async function fillNumbers() {
   const { numbers } = await patiently(() => api("GET", pagePath()));
   for (const place of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-number]"))) {
     const value = numbers[place.dataset.number ?? ""];
-    setText(place, typeof value === "string" ? value : number(value));
+    setText(place, typeof value === "string" ? value : inProse(value));
   }
 }
 
@@ -49,7 +59,7 @@ function linkToPlayground() {
 }
 
 noteLessonsKnown();
-byId("tabs").append(...tabs);
+if (tabs.length) byId("board").before(h("div", { id: "tabs", role: "group", "aria-label": "Set-up" }, ...tabs));
 byId("again").addEventListener("click", () => open(setup));
 await startBench(() => {
   showControls(

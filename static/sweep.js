@@ -44,7 +44,7 @@ async function showPicture() {
   setText(byId("picture-title"), title);
   setText(
     byId("sentence"),
-    sweep.results.length ? `${sentence} Click one to open that run.` : "No cell has ended yet.",
+    sweep.results.length ? `${sentence} A click opens the run.` : "No cell has ended yet.",
   );
   const quiet = { gridcolor: `${palette.muted}22`, zeroline: false, automargin: true };
   const isNew = !plot.on;

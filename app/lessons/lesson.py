@@ -56,7 +56,9 @@ class Setup:
     claims: Sequence[Claim]
     numbers: Callable[[Runs], Mapping[str, float | str]] = lambda _: {}  # for each [[name]] in the prose
     title: str = ""  # of its tab, if the lesson has several
-    view: Json = field(default_factory=dict)  # the page's `step`, `selected`, `pace` and panels' `options`
+    # The page's `step`, `selected`, `pace` and panels' `options`. `columns` puts the first panel beside the others,
+    # which suits a square or tall picture; otherwise it lies above them.
+    view: Json = field(default_factory=dict)
     reseeded: Callable[[int], Changes | Sequence[Changes]] = _seeded  # what another seed changes, in the claims' test
 
     def specs(self, *changes: Changes | Sequence[Changes]) -> list[RunSpec]:

@@ -109,7 +109,7 @@ function openDialog(run) {
   const dialog = h(
     "dialog",
     { class: "exports", "aria-labelledby": "exports-title", onclose: () => dialog.remove() },
-    h("h2", { id: "exports-title" }, `Export ${runTitle(index)}`),
+    h("h2", { id: "exports-title" }, `Export “${runTitle(index)}”`),
     ...(run.stopReason ? [] : [h("p", {}, "This run is unfinished. Each export holds it as far as it has got.")]),
     h("ul", {}, ...offers),
     problem,

@@ -1,6 +1,6 @@
 // Presentation mode. The page's own panels fill the screen, magnified, so type and lines grow inside the plots too.
 
-import { button, byId, h, setText } from "../base/dom.js";
+import { button, byId, h, iconButton, setText } from "../base/dom.js";
 import { clamp } from "../base/numbers.js";
 import { magnify } from "../draw/canvas.js";
 import { boardPanels, showOnly } from "../panels/board.js";
@@ -8,7 +8,7 @@ import { onFrame, state, update, updateView } from "../state/store.js";
 
 const PANEL = [380, 300]; // the room that a panel needs before it is magnified, in pixels
 const LEAST = [720, 520]; // and that the whole screen needs
-const [BARS, CONTROLS] = [84, 300];
+const [BARS, CONTROLS] = [84, 340];
 const LEGEND = [
   ["Space", "play"],
   ["← →", "step"],
@@ -130,7 +130,8 @@ export function showPresenting() {
     },
     { class: "present" },
   );
-  byId("transport").append(present, h("p", { class: "shortcuts" }, place, ...keys));
+  const [back, on] = [iconButton("‹", "Previous panel", () => turn(-1)), iconButton("›", "Next panel", () => turn(1))];
+  byId("transport").append(present, h("p", { class: "shortcuts" }, h("span", {}, back, place, on), ...keys));
   addEventListener("keydown", onKey, true);
   addEventListener("resize", fit);
   // In full screen, the browser keeps Escape for itself.

@@ -18,6 +18,7 @@ const NAMES = {
   "optimizer.name": "optimizer",
   "model.hidden": "hidden layers",
   "model.init_scale": "start scale",
+  "stop.steps": "updates",
 };
 
 /** Of a metric or a field. @param {string} name */

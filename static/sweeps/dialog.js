@@ -45,13 +45,8 @@ function openDialog({ about: { settings } }) {
   function showCount() {
     try {
       const { vary, samples } = sweep();
-      setText(
-        count,
-        `${whole(samples ?? Object.values(vary).reduce((all, each) => all * (each.length ?? each.count), 1))} cells`.replace(
-          "NaN",
-          "…",
-        ),
-      );
+      const cells = samples ?? Object.values(vary).reduce((all, each) => all * (each.length ?? each.count), 1);
+      setText(count, Number.isNaN(cells) ? "" : `${whole(cells)} cells`);
     } catch {
       setText(count, "");
     }
@@ -59,7 +54,8 @@ function openDialog({ about: { settings } }) {
   /** @param {string} field @param {Json | unknown[]} values */
   function addRow(field, values) {
     const row = fieldRow(field, values, settings, () => {
-      [rows, title] = [rows.filter((each) => each !== row), ""];
+      rows = rows.filter((each) => each !== row);
+      markPreset();
       recount();
     });
     rows.push(row);
@@ -73,15 +69,20 @@ function openDialog({ about: { settings } }) {
     const field = ["optimizer.learning_rate", "seed", ...known].find(
       (name) => known.includes(name) && !taken.includes(name),
     );
-    title = "";
+    markPreset();
     if (field) addRow(field, usualValues(field, settings));
+  }
+  /** Without one, the sweep is the visitor's own. @param {Element} [pressed] */
+  function markPreset(pressed, name = "") {
+    for (const each of presets.children) each.setAttribute("aria-pressed", String(each === pressed));
+    title = name;
   }
   /** @param {Json} preset */
   function presetButton({ title: name, question, sweep: chosen }) {
     const element = h("button", { type: "button", "aria-pressed": "false" }, h("b", {}, name), h("span", {}, question));
     element.addEventListener("click", () => {
-      for (const each of presets.children) each.setAttribute("aria-pressed", String(each === element));
-      [base, title, rows, search.value] = [chosen.base, name, [], "grid"];
+      markPreset(element, name);
+      [base, rows, search.value] = [chosen.base, [], "grid"];
       for (const [field, values] of Object.entries(chosen.vary)) addRow(field, values);
     });
     return element;
@@ -109,7 +110,8 @@ function openDialog({ about: { settings } }) {
   const dialog = h(
     "dialog",
     { class: "sweeping", "aria-label": "Sweep", onclose: () => dialog.remove(), oninput: showCount },
-    h("h2", {}, `Which settings work for ${runTitle(selectedIndex())}?`),
+    h("h2", {}, `Which settings work for “${runTitle(selectedIndex())}”?`),
+    h("p", { class: "muted" }, "A sweep trains this run again for each combination of values. Each such run is a cell."),
     presets,
     list,
     button("+ Vary another field", addField, { class: "link" }),

@@ -2,6 +2,7 @@
 
 import { h, iconButton, menu, setChoices, showIf } from "../base/dom.js";
 import { read, schemaOf } from "../state/setup.js";
+import { titleOf } from "./cells.js";
 
 /** The dotted names of a resolved spec's settings. @param {Json} settings @returns {string[]} */
 export function fieldsIn(settings, prefix = "") {
@@ -78,7 +79,7 @@ export function fieldRow(first, given, settings, remove) {
   }
   setChoices(
     field,
-    [...new Set([...fieldsIn(settings), first])].map((name) => [name, name]),
+    [...new Set([...fieldsIn(settings), first])].map((name) => [name, titleOf(name)]),
     first,
   );
   show(given);

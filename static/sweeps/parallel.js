@@ -73,7 +73,7 @@ export function parallel(sweep, all, metric) {
   const names = [...fields, metric].map((name) => plain(titleOf(name)));
   return {
     title: "Every field at once",
-    sentence: `Each line is one setting${every > 1 ? `; ${settings.length} of ${all.length} are drawn` : ""}. See where the bright ones cross each axis.`,
+    sentence: `Each line is one setting${every > 1 ? `; ${settings.length} of ${all.length} are drawn` : ""}. See where the bright ones, which are best, cross each axis.`,
     traces: [
       ...bundles,
       bundle(winner, { color: palette.ink, width: 3 }, 1),

@@ -26,7 +26,7 @@ function columnsOf({ fields, results }) {
       value: (/** @type {Cell} */ cell) => scoreOf(cell, metric),
       text: (/** @type {Cell} */ cell) => (metric === "step" ? whole(cell.step) : number(scoreOf(cell, metric), 4)),
     })),
-    { title: "ending", value: ending, text: ending },
+    ...(results.some(ending) ? [{ title: "ending", value: ending, text: ending }] : []),
   ];
 }
 

@@ -77,7 +77,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"step": 0},
+            view={"columns": True, "step": 0},
         )
     ],
 )

@@ -37,15 +37,15 @@ LESSON = Lesson(
     text=r"""
         A recurrent net reads one symbol at a time, and keeps a state $\mathbf{h}$ as its memory:
 
-        $$\mathbf{h}_t = \tanh(W \mathbf{h}_{t-1} + U \mathbf{x}_t)$$
+        $$\mathbf{h}_t = \tanh(W_\text{rec} \, \mathbf{h}_{t-1} + W_\text{in} \, \mathbf{x}_t)$$
 
         Draw a copy for each time step, and it is an ordinary deep network, as deep as the sequence is long, whose
         layers all share their weights. So backpropagation works as ever: go back through time, and add up each weight’s
         gradients from all its copies.
 
         It inherits the trouble of depth too. This net sees a bit, then distracting letters, and must give the bit back
-        [[delay]] steps later. Each step back multiplies the gradient by $W$ and by a slope of tanh. Factors below 1
-        make it vanish, and factors above 1 make it explode. Before training, the share that gets back to the bit is
+        [[delay]] steps later. Each step back multiplies the gradient by $W_\text{rec}$ and by a slope of tanh.
+        Factors below 1 make it vanish, and factors above 1 make it explode. Before training, the share that gets back to the bit is
         [[tanh]]. Learning then depends on luck.
 
         An *LSTM* adds a cell that is copied from step to step, multiplied only by a *forget gate*. With that gate near

@@ -55,7 +55,7 @@ LESSON = Lesson(
         Every training pair has its margin by update [[ranked]]. No probabilities were needed, and the tags of held-out
         words reach an F1 score of [[f1]].
     """,
-    predict="Switch to cross-entropy. Once every point is on the right side, do the weights stop?",
+    predict="In the first tab, switch to cross-entropy. Once every point is on the right side, do the weights stop?",
     answer="""
         Never. Larger weights always buy a little more certainty, so they keep growing, and the error never reaches
         zero.

@@ -62,6 +62,7 @@ LESSON = Lesson(
         Setup(
             runs=[tagger("Frozen", 300, 0.01, 1000), tagger("Retrained", 300, 0.01, 1000, retrain=True)],
             panels=["word-vectors", "one-window", "error"],
+            view={"columns": True},
             controls=[Choice("Words", {str(width): {"model.width": width} for width in (1, 3, 5)}, every_run=True)],
             claims=[
                 Claim(

@@ -87,7 +87,7 @@ LESSON = Lesson(
         The held-out error falls from [[plain]] to [[decayed]]. Large weights pay most, so the work is spread over many
         small ones: the largest is [[largest]].
 
-        *L1* charges $\lambda |w|$. Its pull does not weaken near zero, so it finishes the job: [[zero]] of the weights
+        *L1* charges $\lambda {|w|}$. Its pull does not weaken near zero, so it finishes the job: [[zero]] of the weights
         end at exactly zero, and the network is *sparse*.
 
         *Weight elimination* charges $\lambda w^2 / (1 + w^2)$. That is decay for small weights, and nearly a flat fee

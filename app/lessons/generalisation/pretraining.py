@@ -1,6 +1,6 @@
 """Features learned without labels make a few labels go further."""
 
-from app.lessons.lesson import Choice, Claim, Json, Lesson, Runs, Setup, last
+from app.lessons.lesson import Choice, Claim, Json, Lesson, Runs, Setup, Slider, last
 from engine.boltzmann.stack import Stack
 from engine.recording import Recording
 
@@ -75,7 +75,8 @@ LESSON = Lesson(
             runs=[stack("Random start", 0, 1), stack("Pre-trained", PRETRAINING, 0.3)],
             panels=["boltzmann-race", "boltzmann-filters", "boltzmann-reconstructions"],
             controls=[
-                Choice("Updates", {f"{steps:,}": {"pretraining.steps": steps} for steps in (0, 20, PRETRAINING)})
+                Choice("Pre-training", {f"{steps:,}": {"pretraining.steps": steps} for steps in (0, 20, PRETRAINING)}),
+                Slider("seed", "Seed", 0, 20, 1, every_run=True),
             ],
             claims=[
                 Claim(

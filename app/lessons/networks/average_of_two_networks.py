@@ -76,7 +76,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"selected": 0},
+            view={"columns": True, "selected": 0},
             reseeded=other_starts,
         )
     ],

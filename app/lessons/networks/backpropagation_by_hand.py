@@ -48,8 +48,8 @@ LESSON = Lesson(
 
         **Check.** Nudge that weight up and down, and watch the error: its slope comes out as [[numerical]].
 
-        Use ‹ and › to go through the stages, and work out the second unit on paper before you look. One sweep back
-        gives every gradient in the network.
+        Go through the stages with the arrows in the Backpropagation panel, and work out the second unit on paper before
+        you look. One sweep back gives every gradient in the network.
     """,
     predict="Start with all weights at zero. What δ do the hidden units get?",
     answer="""

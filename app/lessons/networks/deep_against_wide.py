@@ -70,7 +70,7 @@ LESSON = Lesson(
         supplies parts, and gives [[layer_1]]%. The second gives [[layer_2]]%, and the third [[layer_3]]%. Go through
         the layers in the Hidden view, and watch the two arms come apart.
     """,
-    predict="Swap the spiral for a tilted plane with noise. Does depth still win?",
+    predict="In the first tab, swap the spiral for a tilted plane with noise. Does depth still win?",
     answer="""
         No. A plane needs no folds, so all four end near the error of the noise. Depth pays when the target has
         structure to reuse.
@@ -96,6 +96,7 @@ LESSON = Lesson(
             title="Layer by layer",
             runs=[on_spiral([11] * 3, "tanh")],
             panels=["network", "hidden", "decision"],
+            view={"columns": True},
             controls=[Choice("Weights", {"Trained": {"stop.steps": 2500}, "Left at random": {"stop.steps": 0}})],
             claims=[
                 Claim(

@@ -81,7 +81,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=saturation,
-            view={"options": {"layers": {"measure": "saturated"}}},
+            view={"columns": True, "options": {"layers": {"measure": "saturated"}}},
         ),
         Setup(
             title="Many layers",

@@ -57,6 +57,7 @@ LESSON = Lesson(
         Setup(
             runs=[on_moons("One neuron", []), on_moons("Three hidden layers", [6, 6, 6])],
             panels=["decision", "network", "error"],
+            view={"columns": True},
             controls=[
                 Choice(
                     "Units",

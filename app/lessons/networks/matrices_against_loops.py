@@ -59,6 +59,7 @@ LESSON = Lesson(
                 }
             ],
             panels=["timing", "network"],
+            view={"columns": True},
             controls=[Choice("Units", {name: {"model.hidden": hidden} for name, hidden in SHAPES.items()})],
             claims=[Claim("Loops and matrix products give the same sums.", both_ways_agree)],
             numbers=numbers,

@@ -66,7 +66,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"options": {"scaling": {"guide": "inverse"}}},
+            view={"columns": True, "options": {"scaling": {"guide": "inverse"}}},
         )
     ],
 )

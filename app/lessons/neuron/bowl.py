@@ -72,7 +72,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"step": 2},
+            view={"columns": True, "step": 2},
             reseeded=other_data,
         )
     ],

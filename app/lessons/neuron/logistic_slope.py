@@ -80,7 +80,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"step": 20, "options": {"error": {"metric": "accuracy"}}},
+            view={"columns": True, "step": 20, "options": {"error": {"metric": "accuracy"}}},
             reseeded=other_data,
         )
     ],

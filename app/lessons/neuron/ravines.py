@@ -78,7 +78,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=lambda runs: measures(runs, "correlated"),
-            view={"step": 10},
+            view={"columns": True, "step": 10},
             reseeded=lambda seed: {**other_data(seed), "data.scale": "standardize"},
         ),
         Setup(
@@ -95,7 +95,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=lambda runs: measures(runs, "unequal"),
-            view={"step": 10},
+            view={"columns": True, "step": 10},
             reseeded=other_data,
         ),
     ],

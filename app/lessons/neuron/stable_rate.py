@@ -94,7 +94,7 @@ LESSON = Lesson(
                 ),
             ],
             numbers=numbers,
-            view={"step": 12},
+            view={"columns": True, "step": 12},
             reseeded=lambda seed: {"seed": seed, "model.weights": None},
         )
     ],

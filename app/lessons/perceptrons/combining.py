@@ -22,7 +22,7 @@ LESSON = Lesson(
         bias of −0.5 the unit turns on if either input does, which is OR. With a bias of −1.5 it needs both, which is
         AND. And XOR is made of those two:
 
-        $$\text{XOR} = \text{OR and not AND}$$
+        $$\text{XOR} \; = \; \text{OR and not AND}$$
 
         So we wire an OR unit and an AND unit by hand, and feed their outputs to a third perceptron. It never sees the
         inputs, only what the two *hidden* units make of them. To it, (0, 1) and (1, 0) look the same, and the three
@@ -52,6 +52,7 @@ LESSON = Lesson(
                 }
             ],
             panels=["wiring", "boundary"],
+            view={"columns": True},
             controls=[Choice("Unit 2", {name: {"model.wired": [OR, unit]} for name, unit in SECOND_UNITS.items()})],
             claims=[
                 Claim(

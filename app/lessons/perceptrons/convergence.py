@@ -96,7 +96,7 @@ LESSON = Lesson(
                 ),
             ],
             numbers=numbers,
-            view={"step": 4},
+            view={"columns": True, "step": 4},
             reseeded=other_data,
         )
     ],

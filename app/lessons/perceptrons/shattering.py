@@ -65,6 +65,7 @@ LESSON = Lesson(
             title="Three points",
             runs=[perceptron(TRIANGLE, [-1, 1, -1])],
             panels=["labellings", "boundary"],
+            view={"columns": True},
             controls=[Choice("Points", {"triangle": {"data.x": TRIANGLE}, "in a row": {"data.x": ROW}})],
             claims=[
                 Claim(
@@ -94,7 +95,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=lambda runs: counts(runs, "four"),
-            view={"step": 2},
+            view={"columns": True, "step": 2},
             reseeded=shaken(SQUARE),
         ),
     ],

@@ -81,7 +81,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"options": {"landscape": {"plane": "weights"}}},
+            view={"columns": True, "options": {"landscape": {"plane": "weights"}}},
         )
     ],
 )

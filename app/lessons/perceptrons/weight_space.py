@@ -47,7 +47,7 @@ LESSON = Lesson(
         Learning is a walk into this cone. Whenever an example is wrong, the perceptron adds $t \, \mathbf{x}$ to its
         weights. That is a step at a right angle to the example’s line, towards its good side. The run on the left
         begins with [[wrong]] mistakes and arrives after [[updates]] updates. The other finds a different solution:
-        each stops wherever it first lands in the cone.
+        each stops wherever it first lands in the cone. The next lesson explains the two named points.
     """,
     predict="Add more examples. Can the cone ever get wider?",
     answer="""
@@ -77,7 +77,7 @@ LESSON = Lesson(
                 )
             ],
             numbers=numbers,
-            view={"step": 2},
+            view={"columns": True, "step": 2},
             reseeded=other_data,
         )
     ],

@@ -46,13 +46,19 @@ const bars = (heights, left, color, text, names) => ({
   notes: () => names.flatMap((name, k) => Array(5).fill(`p(${name}) = ${number(heights[k], 4)}`)),
 });
 
-/** @param {ReturnType<typeof columnsOf>} columns @param {About} about @param {Json} found @param {unknown} _palette @returns {Scene} */
-function scene(columns, about, found, _palette) {
+/** @param {ReturnType<typeof columnsOf>} columns @param {About} about @param {Json} found @param {number} width @param {unknown} _palette @returns {Scene} */
+function scene(columns, about, found, width, _palette) {
   const [data, exact, sampled] = [about.boltzmann.shares, found.exact, found.sampled].map((shares) =>
     columns.map(({ states }) => states.reduce((sum, state) => sum + shares[state], 0)),
   );
   const [names, color] = [columns.map(({ name }) => name), palette.runs[selectedIndex()]];
   const top = Math.ceil(5.2 * Math.max(...data, ...exact, ...sampled)) / 5;
+  const room = width / columns.length;
+  /** On its bar, or on the data's line if that is in the way. @param {number} share @param {number} k */
+  const figure = (share, k) => {
+    const base = data[k] > share && data[k] - share < 0.08 * top ? data[k] : share;
+    return { ...label(k - 0.18, base + 0.04 * top, share.toFixed(room < 45 ? 2 : 3)), centred: true };
+  };
   const marks = [
     bars(exact, -0.35, color, "exact", names),
     bars(sampled, 0.01, palette.contour, "sampled", names),
@@ -62,12 +68,7 @@ function scene(columns, about, found, _palette) {
       palette.ink,
       { size: 2, text: "share of the data" },
     ),
-    ...(columns.length > 8
-      ? []
-      : exact.map((share, k) => ({
-          ...label(k - 0.18, Math.max(share, data[k]) + 0.025 * top, share.toFixed(3)),
-          centred: true,
-        }))),
+    ...(room < 30 ? [] : exact.map(figure)),
   ];
   return {
     x: { title: "visible state", range: [-0.6, columns.length - 0.4], ticks: [...names.entries()] },
@@ -97,10 +98,10 @@ export const distribution = {
           DRAWS.map((each) => [each, `${whole(each)} sweeps`]),
           10_000,
         );
-        frame.say("Coloured: exact. Grey: where one chain spends its time. Lines: the data. A cold chain sticks.");
+        frame.say("Coloured: exact. Grey: sampled by one chain, which sticks when cold. Lines: the data.");
         const found = moment?.distribution;
         if (found?.exact.length !== about.boltzmann.shares.length) return;
-        chart.show(sceneFor(columnsFor(about), about, found, palette));
+        chart.show(sceneFor(columnsFor(about), about, found, chart.frame?.width ?? 400, palette));
         const apart = indexes(found.exact.length).reduce(
           (sum, k) => sum + Math.abs(found.exact[k] - found.sampled[k]),
           0,

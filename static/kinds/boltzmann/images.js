@@ -23,10 +23,11 @@ function tilesOf({ shape: [count, units], scale, levels }) {
 function gridScene(picture, shape, aspect, what, look) {
   const tiles = tilesOf(picture);
   const tiling = new Tiling(tiles.length, shape, bestAcross(tiles.length, shape, aspect));
-  const rows = indexes(tiling.down).map((row) => `+${row * tiling.across}`);
   const note = (/** @type {number} */ tile, /** @type {number} */ unit) =>
     `${what} ${tile + 1}, visible unit ${unit + 1}`;
-  return tilesScene(tiles, tiling, { name: "", x: what, y: "row", rows, note, ...look });
+  const scene = tilesScene(tiles, tiling, { name: "", x: `${what}s, row by row`, y: "", note, ...look });
+  scene.x.ticks = scene.y.ticks = [];
+  return scene;
 }
 
 /**

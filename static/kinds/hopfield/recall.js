@@ -89,7 +89,7 @@ export const recall = {
     return {
       update({ moment }, { about }) {
         frame.say(
-          "A teal input says on, a brown one off. Dots disagree with theirs; the box is next. Draw on the cue.",
+          "Teal inputs turn a unit on, brown ones off. Dotted units would flip; the boxed one is visited next. Draw on the cue.",
         );
         if (!moment?.visit) return;
         const { tiling, scene } = pictureOf(about, moment.visit, palette);

@@ -73,7 +73,7 @@ function layout(_runs, run, i, j) {
   // Room for an update on either side of the origin, which is about where a cut meets the planes.
   const stride = Math.max(...run.about.planes.signed.map((/** @type {number[]} */ row) => Math.hypot(row[i], row[j])));
   const [x, y] = /** @type {const} */ (["x", "y"]).map((axis, k) =>
-    extent([-stride, stride, ...trails.flatMap((trail) => trail[axis]), ...(isNear ? [1.4 * generous[k]] : [])], 0.2),
+    extent([-stride, stride, ...trails.flatMap((trail) => trail[axis]), ...(isNear ? [1.3 * generous[k]] : [])], 0.1),
   );
   return { trails, x, y };
 }
@@ -84,7 +84,7 @@ function sentence({ separation, contradiction, size }) {
     return "Each line is an example. No weights lie on the right side of them all, so there is no cone.";
   if (!separation) return UNDECIDED;
   return size === 2
-    ? "Each line is an example. The violet cone is feasible, and its darker part generously so: t(w·x) ≥ ‖x‖²."
+    ? "Each line is an example. The violet cone is feasible, and the inner one generously so."
     : "A cut through weight space. Each line is an example. The feasible cone is violet, if the cut meets it.";
 }
 

@@ -125,7 +125,7 @@ export function ruleControls() {
     featureMenu(),
     order,
     biasCheckbox(),
-    specCheckbox("Pocket: keep the best weights so far", "pocket"),
+    specCheckbox("Pocket the best weights", "pocket"),
     specSlider("stop.steps"),
     when(
       ({ start }) => start?.some(Boolean),

@@ -61,7 +61,7 @@ function describeTask() {
   if (settings.data.task === "memory") return "Read a bit, then random letters. At the ?, give the bit back.";
   if (settings.data.task === "addition") return "Add two binary numbers a column at a time, from the right.";
   const used = whole((sequences.training + sequences.held_out) * sequences.length);
-  return `Guess the next character of ${settings.data.text ? "your text" : "Shakespeare’s sonnets"}: ${used} of them.`;
+  return `Guess what comes next, in ${used} characters of ${settings.data.text ? "your text" : "Shakespeare’s sonnets"}.`;
 }
 
 export function taskControls() {

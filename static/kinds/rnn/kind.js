@@ -34,7 +34,6 @@ export const rnn = {
     rnn_clipping: {
       title: "Exploding gradients and clipping",
       example: true,
-      step: 1,
       panels: { rnn: ["rnn-length", "rnn-states", "error", "rnn-lags"] },
       specs: () => [run("Not clipped", amongCliffs(0)), run("Clipped", amongCliffs(0.5))],
     },

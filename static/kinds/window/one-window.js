@@ -9,14 +9,14 @@ import { fixed, needing, textPace } from "./focus.js";
 const quoted = (words) =>
   `“${words.flatMap((word, k) => (word === null ? [] : 2 * k + 1 === words.length ? `[${word}]` : word)).join(" ")}”`;
 
-/** @param {Json} found @param {number} dimensions @returns {string[][]} */
-function vectorRows({ words, unknown, vectors }, dimensions) {
+/** @param {Json} found @returns {string[][]} */
+function vectorRows({ words, unknown, vectors }) {
   /** @type {string[]} */
   const names = words.map((/** @type {string | null} */ word, /** @type {number} */ k) =>
     word === null ? "(edge)" : unknown[k] ? `${word} (unknown)` : word,
   );
   const component = (/** @type {number} */ axis) => [
-    `${axis + 1} of ${dimensions}`,
+    `dimension ${axis + 1}`,
     ...names.map((_, k) => fixed(vectors[k][axis])),
   ];
   return [["window", ...names], ...indexes(vectors[0].length).map(component)];
@@ -57,7 +57,7 @@ export const oneWindow = {
         if (!found || !isDue(now)) return;
         const { classes, dimensions } = about.words;
         const middle = found.words.length >> 1;
-        setRows(inputs, vectorRows(found, dimensions));
+        setRows(inputs, vectorRows(found));
         for (const cell of inputs.querySelectorAll("th, td")) {
           cell.classList.toggle("centre", /** @type {HTMLTableCellElement} */ (cell).cellIndex === middle + 1);
         }
@@ -66,7 +66,7 @@ export const oneWindow = {
         setText(equation, lossText(found, classes));
         const formula = about.settings.model.hidden ? "s = U f(Wx + b) + c" : "s = Wx + b";
         frame.say(
-          `The window's vectors are joined into one input x of ${whole(found.words.length * dimensions)} numbers, and ${formula}.`,
+          `The vectors join into an input x of ${whole(found.words.length * dimensions)} numbers, and ${formula}.`,
         );
         const verdict = found.chosen === found.tag ? "rightly" : `but is ${classes[found.tag]}`;
         const times = found.times_trained;

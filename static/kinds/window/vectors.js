@@ -150,7 +150,7 @@ export const vectors = {
         showKey(about, palette);
         frame.say(sentence(about));
         frame.report(
-          `Shading: the class that “${found.words[0]}” would get at each place, in its sentence. Click another word.`,
+          `Shading: the class that “${found.words[0]}” would get there. Click another word.`,
         );
       },
       destroy: () => chart.destroy(),
