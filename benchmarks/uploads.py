@@ -32,6 +32,13 @@ def mixed() -> str:
     return "\n".join([",".join(f"x{k}" for k in range(COLUMNS)), *rows])
 
 
+def texts() -> str:
+    """No two alike."""
+    rows = np.random.default_rng(2).integers(2**40, size=(ROWS, COLUMNS)).tolist()
+    lines = (",".join(f"Item {number:x}" for number in row) for row in rows)
+    return "\n".join([",".join(f"x{k}" for k in range(COLUMNS)), *lines])
+
+
 def workbook(text: str) -> bytes:
     book, content = openpyxl.Workbook(write_only=True), io.BytesIO()
     sheet, (header, *rows) = book.create_sheet(), text.splitlines()
@@ -73,6 +80,7 @@ def main() -> None:
         "numbers": plain,
         "decimal commas in UTF-16": text.replace(",", ";").replace(".", ",").encode("utf-16"),
         "text, labels and gaps": mixed().encode(),
+        "texts that all differ": texts().encode(),
         "a workbook": workbook(text),
     }
     with Server() as server, server.client() as client:

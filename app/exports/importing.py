@@ -11,18 +11,20 @@ from app.exports.checks import check_upload, check_vectors, finite, rising, take
 from app.exports.run_file import Description, RunFile, with_upload_ids
 from app.store import owners, runs
 from app.store.contents import METRIC
-from engine.arrays import Arrays
+from engine.arrays import Arrays, Integers
 from engine.data.table import TEST, Table
-from engine.errors import InputError, require
+from engine.errors import InputError, at_most, require
 from engine.experiment import Experiment, prepare
 from engine.learners.descent import Descent
 from engine.learners.learner import Position
 from engine.log import Log
+from engine.schedule import MOST_FRAMES
 from engine.spec.run import complaint, field_name
 from engine.supplies import Loan, uploads_in
 from engine.training import Slice, State, begin
 
 ROUNDING = 1e-9  # by which another machine's generated data may differ
+QUICK_REPLAY = 1e9  # nanoseconds
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,20 @@ def _log(arrays: Arrays, experiment: Experiment) -> Log:
         finite(column, METRIC + name)
     rising(kept := take(arrays, "snapshot_steps", np.int64, None), 0, learner.last_step, "snapshot_steps")
     require(kept[0] == 0 and np.isin(kept, steps).all(), "snapshot_steps", "expected some of `steps`, from 0")
+    _check_spacing(steps, kept, experiment)
     vectors = take(arrays, "snapshots", np.float64, len(kept), len(first.state.position.vector))
     finite(vectors, "snapshots")
     check_vectors(learner, vectors, "snapshots")
     _check_same(vectors[0, : learner.size], first.state.frame_weights, "snapshots, at step 0")
     return Log(steps, metrics, kept, vectors[:, : learner.size], vectors[:, learner.size :])
+
+
+def _check_spacing(steps: Integers, kept: Integers, experiment: Experiment) -> None:
+    """Opening a step replays it from the snapshot before it. Other versions may space them a little differently."""
+    at_most(len(steps), 2 * MOST_FRAMES, "steps", "the number of frames")
+    usual = np.diff(experiment.schedule.snapshots).max(initial=0)
+    longest = max(8 * usual, QUICK_REPLAY / experiment.learner.step_effort)
+    at_most(np.diff(kept, append=steps[-1]).max(), longest, "snapshot_steps", "the updates after one of them")
 
 
 def _state(arrays: Arrays, experiment: Experiment, log: Log, stop_reason: str | None) -> State:

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import chain, count
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.limits import MAX_MAGNITUDE
 from engine.tables import numerals
 from engine.tables.notes import Note, counted, listed, quoted
@@ -21,6 +20,16 @@ GAPS = dict.fromkeys(numerals.MISSING, "nan")
 CODE = re.compile(r"\n(0\d+|\d{16,})\n")  # As a number it would lose its leading zeros or its last digits.
 LABEL_LIKE = ("none", "None", "NONE", "nil", "Nil", "NIL")
 MOST_STRAY_WORDS = 3
+
+
+def _numbered(texts: list[str], sought: Set[str]) -> tuple[list[str], Integers, dict[str, int]]:
+    """The different texts as they first appear; the place among those of each text, and of each sought one."""
+    places = dict.fromkeys(texts, 0)
+    found = sought & places.keys()
+    if len(places) == len(texts) and not found:  # as in ids and free text, which are the slowest to number
+        return texts, np.arange(len(texts)), {}
+    places.update(zip(different := list(places), count()))
+    return different, np.fromiter(map(places.__getitem__, texts), np.int64), {text: places[text] for text in found}
 
 
 @dataclass
@@ -118,21 +127,24 @@ class Typist:
 
     def labels(self, name: str, column: str) -> tuple[Floats, list[str]]:
         """Each row's index into the sorted labels. Of a label's spellings, the commonest stands for all."""
-        cells = [cell for piece in pieces(column) for cell in unicodedata.normalize("NFC", piece).split("\n")[:-1]]
-        counts = Counter(cells)
-        gaps = (numerals.MISSING - set(self.reading.kept_labels)) & counts.keys()
-        for gap in gaps:
-            del counts[gap]
-        spelled = sorted(counts, key=counts.__getitem__, reverse=True)
-        keys = list(map(label_key, spelled))
-        commonest = dict(zip(reversed(keys), reversed(spelled), strict=True))
-        labels = sorted(label for key, label in commonest.items() if key not in self.extra_words)
-        index = dict(zip(labels, range(len(labels)), strict=True))
-        others = zip(spelled, keys, strict=True) if len(labels) < len(spelled) else ()
-        merged = [(cell, commonest[key]) for cell, key in others if cell not in index and key not in self.extra_words]
-        index |= {cell: index[label] for cell, label in merged}
-        self._note_labels(name, sorted(gaps - {""}), merged)
-        return np.fromiter(map(index.get, cells, repeat(np.nan)), np.float64, len(cells)), labels
+        normal = (unicodedata.normalize("NFC", piece).split("\n")[:-1] for piece in pieces(column))
+        gap_words = numerals.MISSING - set(self.reading.kept_labels)
+        spelled, spelling_of_row, gaps = _numbered(list(chain.from_iterable(normal)), gap_words)
+        keys, key_of, extra = _numbered("\n".join(spelled).casefold().split("\n"), self.extra_words)
+        is_label = ~np.isin(key_of, list(extra.values()))
+        is_label[list(gaps.values())] = False
+
+        by_count = np.argsort(-np.bincount(spelling_of_row), kind="stable")
+        by_count = by_count[is_label[by_count]]
+        commonest = by_count[np.unique(key_of[by_count], return_index=True)[1]]
+        in_order = sorted(commonest.tolist(), key=spelled.__getitem__)
+        labels, label_of_key = list(map(spelled.__getitem__, in_order)), np.full(len(keys), np.nan)
+        label_of_key[key_of[in_order]] = np.arange(len(labels))
+        label_of = np.where(is_label, label_of_key[key_of], np.nan)
+
+        merged = [(spelled[k], labels[int(label_of[k])]) for k in by_count[~np.isin(by_count, commonest)]]
+        self._note_labels(name, sorted(gaps.keys() - {""}), merged)
+        return label_of[spelling_of_row], labels
 
     def _note_labels(self, name: str, gaps: list[str], merged: list[tuple[str, str]]) -> None:
         if gaps:

@@ -1,6 +1,7 @@
 """A table as it was read from a file."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from engine.arrays import Floats
 
@@ -24,9 +25,10 @@ class Sheet:
 
     @property
     def nbytes(self) -> int:
-        return sum(
-            column.values.nbytes + sum(60 + len(label) for label in column.labels or ()) for column in self.columns
-        )
+        """Judging the labels' length by a sample."""
+        texts = (column.labels for column in self.columns if column.labels)
+        labels = sum(len(each) * (60 + fmean(map(len, each[:: 1 + len(each) // 1000]))) for each in texts)
+        return round(labels) + sum(column.values.nbytes for column in self.columns)
 
 
 def label_key(label: str) -> str:

@@ -24,6 +24,7 @@ from engine.tables.limits import MAX_LINES, MAX_UNPACKED_BYTES, MAX_WORKBOOK_MEM
 from engine.tables.notes import listed, quoted
 from engine.tables.numerals import decimal_mark
 
+DAMAGED = "this is an archive, another kind of document or a damaged workbook. Send the table itself, as CSV or xlsx"
 MARKED = re.compile(r"\d[.,]\d")
 
 
@@ -73,10 +74,7 @@ def _open(content: bytes, wanted: str | None) -> tuple[CalamineSheet, list[str]]
     except CalamineError as error:
         if "limit exceeded" in str(error):
             raise MemoryError from error
-        raise InputError(
-            "file",
-            "this is an archive, another kind of document or a damaged workbook. Send the table itself, as CSV or xlsx",
-        ) from None
+        raise
 
 
 def _write_sheet(content: bytes, wanted: str | None, mark: str | None) -> dict[str, Any]:
@@ -107,6 +105,10 @@ def main() -> None:
         facts = _write_sheet(sys.stdin.buffer.read(), wanted, mark)
     except InputError as error:
         facts = {"refusal": [error.field, error.message]}
+    except MemoryError:
+        raise
+    except BaseException:  # The library's panics are no Exceptions.
+        facts = {"refusal": ["file", DAMAGED]}
     sys.stdout.buffer.write(json.dumps(facts).encode())
 
 

@@ -117,6 +117,8 @@ def test_a_bad_file_gets_its_cause(client, file_of):
         (zipped({"run.json": json.dumps(description)}), "arrays.safetensors is missing"),
         (zipped({"run.json": json.dumps(description), "arrays.safetensors": "x" * 20}), "arrays cannot be read"),
         (zipped({"run.json": bytes(limits.MAX_DESCRIPTION_BYTES + 1)}), "too large"),
+        (zipped({"run.json": b"[]," * (limits.MAX_DESCRIPTION_VALUES // 2) + b"["}), "limit is 10,000,000"),
+        (zipped(dict.fromkeys(map(str, range(10_001)), "")), "more than 10,000 files"),
         (closed(description | {"version": 2, "spec": 0}, arrays), "newer Ravine: its format is 2"),
         (closed(description | {"spec": {"novelty": 1}}, arrays), "newer Ravine: spec.novelty"),
         (closed(description | {"stop_reason": "<b>"}, arrays), "inconsistent: stop_reason"),
@@ -166,6 +168,16 @@ def test_a_wrong_index_or_value_is_refused(client, file_of, name, array, place, 
     description, arrays = opened(file_of(name))
     arrays[array][place] = value
     assert cause in refusal(client, closed(description, arrays))
+
+
+def test_a_log_that_would_take_hours_to_replay_is_refused(client, file_of):
+    description, arrays = opened(file_of("network"))
+    description["spec"]["stop"]["steps"] = 10**9
+    for name in ("steps", "snapshot_steps", "checkpoint_step"):
+        arrays[name][-1] = 10**9
+    assert "snapshot_steps: the updates after one of them would be 999,999,981" in refusal(
+        client, closed(description, arrays)
+    )
 
 
 @pytest.mark.parametrize("name", ["function", "table", "text"])
