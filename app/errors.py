@@ -10,8 +10,15 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+<<<<<<< HEAD
 from app.access.guards import body_limit
 from app.access.public import route_path
+=======
+from app.bodies import TooManyValuesError, ValueLimit
+from app.guards import body_limit
+from app.public import route_path
+from app.routes import document
+>>>>>>> 975a77e (Bound what validating a body can cost, and document refusals in OpenAPI)
 from app.routes.pages import missing_page
 from app.store.runs import NotFoundError
 from engine.errors import InputError
@@ -53,6 +60,9 @@ def _unreadable(request: Request, cause: str) -> dict[str, str]:
 
 
 def install(app: FastAPI) -> None:
+    app.add_middleware(ValueLimit)
+    document.install(app)
+
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(ValidationError)
     async def _(request: Request, error: RequestValidationError | ValidationError) -> Response:
@@ -75,5 +85,6 @@ def install(app: FastAPI) -> None:
     async def _(request: Request, error: HTTPException) -> Response:
         if error.status_code == 400:
             return _invalid(request, [{"loc": ["body"], **_unreadable(request, error.detail)}])
-        detail = body_limit(request.scope)[1] if error.status_code == 413 else error.detail
+        too_long = error.status_code == 413 and not isinstance(error, TooManyValuesError)
+        detail = body_limit(request.scope)[1] if too_long else error.detail
         return _refuse(request, error.status_code, detail, error.headers)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, NonNegativeInt, StrictStr
 
+from app.exports.run_file import Texts
 from engine.arrays import Arrays, Floats
 from engine.averaging.posterior import KEPT, PosteriorDescent
 from engine.boltzmann.two_phase import TwoPhase
@@ -69,16 +70,16 @@ class LeftOut(Part):
 
 class SheetNotes(Part):
     left_out: LeftOut
-    missing_values: list[StrictStr]
+    missing_values: Texts
 
 
 class KeptVectors(Part):
-    words: Annotated[list[StrictStr], Field(min_length=1)]
+    words: Annotated[Texts, Field(min_length=1)]
     values: StrictStr
 
 
 class TextNotes(Part):
-    words: list[StrictStr]
+    words: Texts
     vectors: KeptVectors | None
 
 

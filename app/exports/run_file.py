@@ -8,35 +8,40 @@ from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
 import orjson
-from pydantic import Field, JsonValue, StrictFloat, StrictInt, StrictStr, ValidationError
+from pydantic import Field, StrictFloat, StrictInt, StrictStr, ValidationError
 from safetensors import SafetensorError
 
+from app.bodies import values_in
 from app.encoding import pack, to_json, unpack
-from app.exports.limits import MAX_ARRAY_BYTES, MAX_DESCRIPTION_BYTES, MAX_FILE_BYTES
+from app.exports.limits import MAX_ARRAY_BYTES, MAX_DESCRIPTION_BYTES, MAX_DESCRIPTION_VALUES, MAX_FILE_BYTES
 from app.store.contents import METRIC
 from app.store.runs import RunRow
 from engine.arrays import Arrays
 from engine.data.table import Table
 from engine.errors import InputError, at_most, require
 from engine.recording import Recording
-from engine.spec.fields import Part
+from engine.spec.fields import PLAIN_JSON, Part
 from engine.spec.run import RunSpec, complaint, field_name
 from engine.supplies import Loan, uploaded_data, uploads_in
+from engine.tables.limits import check_members
 
 FORMAT, VERSION = "ravine-run", 1
 DESCRIPTION, ARRAYS = "run.json", "arrays.safetensors"
 MOST_BYTES = {DESCRIPTION: MAX_DESCRIPTION_BYTES, ARRAYS: MAX_ARRAY_BYTES}
 NOT_A_RUN = "this is not a run file: expected what a Ravine server exports as a .ravine file"
 
+Texts = Annotated[list[StrictStr], Field(fail_fast=True)]
 ByRule = Literal["steps", "epochs", "target_loss", "min_gradient", "min_change", "patience"]
 StopReason = Literal[ByRule, "diverged", "undefined", "converged", "cycled", "cancelled"]
 
 
 class Labels(Part):
-    names: list[StrictStr]
-    classes: list[StrictStr | Annotated[StrictInt, Field(gt=-(2**53), lt=2**53)] | StrictFloat] | None
-    categories: list[list[StrictStr] | None] | None
-    notes: dict[str, JsonValue]
+    names: Texts
+    classes: list[StrictStr | Annotated[StrictInt, Field(gt=-(2**53), lt=2**53)] | StrictFloat] | None = Field(
+        fail_fast=True
+    )
+    categories: list[Texts | None] | None = Field(fail_fast=True)
+    notes: Annotated[dict[str, Any], PLAIN_JSON]
 
 
 class Description(Part):
@@ -119,6 +124,7 @@ def _arrays(recording: Recording, loan: Loan | None) -> Arrays:
 
 def _zipped(members: dict[str, bytes]) -> bytes:
     """What could not be imported is not exported."""
+    at_most(values_in(members[DESCRIPTION]), MAX_DESCRIPTION_VALUES, "run", f"the values in its {DESCRIPTION}")
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in members.items():
             at_most(len(content), MOST_BYTES[name], "run", f"the bytes of its {name}")
@@ -130,6 +136,7 @@ def _zipped(members: dict[str, bytes]) -> bytes:
 def read(file: BinaryIO) -> RunFile:
     require(file.read(2) == b"PK", "file", NOT_A_RUN)
     require(zipfile.is_zipfile(file), "file", "it is truncated: the end of its archive is missing. Download it again")
+    check_members(file)
     try:
         with zipfile.ZipFile(file) as archive:
             require(DESCRIPTION in archive.namelist(), "file", NOT_A_RUN)
@@ -152,6 +159,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _description(content: bytes) -> Description:
+    at_most(values_in(content), MAX_DESCRIPTION_VALUES, "file", f"it is too large: the values in {DESCRIPTION}")
     fields = orjson.loads(content)
     require(isinstance(fields, dict) and fields.get("format") == FORMAT, "file", NOT_A_RUN)
     version = fields.get("version")

@@ -8,21 +8,24 @@ from pydantic import Field
 
 from app.callers import CallerDep
 from app.routes.answers import json_answer
+from app.routes.document import media
 from app.services import ServicesDep
 from app.settings import MAX_UPLOAD_BYTES
 from app.store import uploads
 from app.uploads import FileForm, Format, read_file
+from engine.tables.limits import MAX_COLUMNS
 
 router = APIRouter(prefix="/datasets", tags=["Uploads"])
 
 LONGEST_NAME = 200
+MOST_OVERRIDES = MAX_COLUMNS + 1000  # Each column may be named in one.
 
 
 class NewUpload(FileForm):
     format: Format = Field("table", description="A table, tagged words in CoNLL's format, or word vectors in GloVe's.")
 
 
-@router.post("", status_code=201, max_body_size=MAX_UPLOAD_BYTES)
+@router.post("", status_code=201, max_body_size=MAX_UPLOAD_BYTES, form_limits={"max_fields": MOST_OVERRIDES})
 async def upload(
     form: Annotated[NewUpload, Form(media_type="multipart/form-data")], services: ServicesDep, caller: CallerDep
 ) -> Response:
@@ -46,7 +49,7 @@ async def read_upload(upload_id: str, services: ServicesDep, caller: CallerDep) 
     return json_answer(await services.database.read(uploads.describe, caller.owner, upload_id))
 
 
-@router.get("/{upload_id}/file")
+@router.get("/{upload_id}/file", response_class=Response, responses=media("application/octet-stream"))
 async def download(upload_id: str, services: ServicesDep, caller: CallerDep) -> Response:
     """The file as it was sent."""
     await services.database.read(uploads.describe, caller.owner, upload_id)

@@ -12,9 +12,10 @@ from app.exports.answers import PageRequest
 from app.exports.calls import calls
 from app.exports.limits import MAX_FILE_BYTES
 from app.routes.answers import Run, json_answer, whole_run
+from app.routes.document import media
 from app.routes.shares import check_view
 from app.services import Services, ServicesDep
-from app.spreadsheets import csv_answer
+from app.spreadsheets import CSV, csv_answer
 from app.store import runs
 from engine.errors import InputError, require
 from engine.recording import Recording
@@ -35,13 +36,13 @@ async def _export(services: Services, run_id: str, write: Callable[[Recording], 
     return await services.compute(lambda: write(services.recordings.of(run_id)))
 
 
-@router.get("/runs/{run_id}/export/frames.csv", response_class=Response)
+@router.get("/runs/{run_id}/export/frames.csv", response_class=Response, responses=media(CSV))
 async def export_frames(run_id: str, services: ServicesDep) -> Response:
     """A row for each frame: the step, the metrics and, for a small model, the weights."""
     return await _export(services, run_id, lambda run: csv_answer("frames", *numbers.frame_table(run.log)))
 
 
-@router.get("/runs/{run_id}/export/weights.npz", response_class=Response)
+@router.get("/runs/{run_id}/export/weights.npz", response_class=Response, responses=media("application/zip"))
 async def export_weights_for_numpy(run_id: str, services: ServicesDep, step: Step = None) -> Response:
     """The `step`, the flat `weights`, and each layer's arrays, for `numpy.load`."""
 
@@ -61,7 +62,7 @@ async def export_weights(run_id: str, services: ServicesDep, step: Step = None) 
     return await _export(services, run_id, write)
 
 
-@router.get("/runs/{run_id}/export/train.py", response_class=Response)
+@router.get("/runs/{run_id}/export/train.py", response_class=Response, responses=media("text/x-python"))
 async def export_script(run_id: str, services: ServicesDep) -> Response:
     """A PyTorch script that reproduces a dense network's losses, or a 422 with the reason why none would."""
     return await _export(services, run_id, lambda run: _download(pytorch.script(run), "train.py", "text/x-python"))
@@ -83,7 +84,7 @@ async def export_calls(run_id: str, request: Request, services: ServicesDep) -> 
     return await services.compute(write)
 
 
-@router.get("/runs/{run_id}/export/run.ravine", response_class=Response)
+@router.get("/runs/{run_id}/export/run.ravine", response_class=Response, responses=media("application/zip"))
 async def export_run(run_id: str, services: ServicesDep, caller: CallerDep) -> Response:
     """The whole run, for POST /runs/import. Only its owner's file has an upload's test rows."""
     row = await services.database.read(runs.get, run_id)
@@ -102,7 +103,7 @@ async def import_run(file: UploadFile, services: ServicesDep, caller: CallerDep)
     return caller.created(await services.database.read(whole_run, caller.request, run_id, caller.owner))
 
 
-@router.get("/runs/{run_id}/export/page.html", response_class=Response)
+@router.get("/runs/{run_id}/export/page.html", response_class=Response, responses=media("text/html"))
 async def export_page(run_id: str, services: ServicesDep, panels: Panels = None) -> Response:
     """One HTML file that plays the run without a server."""
     await services.database.read(runs.get, run_id)
@@ -110,7 +111,7 @@ async def export_page(run_id: str, services: ServicesDep, panels: Panels = None)
     return await export_comparison(PageRequest.model_validate({"runs": [run_id], "view": view}), services)
 
 
-@router.post("/exports/page", response_class=Response)
+@router.post("/exports/page", response_class=Response, responses=media("text/html"))
 async def export_comparison(body: PageRequest, services: ServicesDep) -> Response:
     """The same for several runs, a view, and only what its panels need."""
     require(body.selected < len(body.runs), "selected", f"expected an index below {len(body.runs)}")

@@ -9,6 +9,7 @@ from pydantic import Field, Json, StrictFloat, StrictStr
 
 from app.callers import CallerDep
 from app.routes.answers import json_answer
+from app.routes.document import media
 from app.routes.looking import look
 from app.routes.previews import RunReference
 from app.routes.runs import OwnedId
@@ -32,9 +33,12 @@ from engine.views.landscape import Step
 router = APIRouter(tags=["Scoring"])
 
 Accept = Annotated[str, Header(description="With `text/csv`: the rows as they were sent, with the predictions added.")]
-AS_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {CSV: {}}}}
+AS_CSV = media(CSV)
 Cell = StrictFloat | StrictStr | None
-Row = Annotated[list[Cell] | dict[str, Cell], one_error("a list of numbers, texts or nulls, or an object of those")]
+Row = Annotated[
+    Annotated[list[Cell], Field(fail_fast=True)] | Annotated[dict[str, Cell], Field(fail_fast=True)],
+    one_error("a list of numbers, texts or nulls, or an object of those"),
+]
 
 
 class Rows(Part):

@@ -1,7 +1,9 @@
 """Links that open the same runs, step and view for anyone."""
 
+from typing import Annotated, Any
+
 from fastapi import APIRouter, Response
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from app.callers import CallerDep
 from app.encoding import to_json
@@ -10,6 +12,7 @@ from app.routes.previews import SomeRuns
 from app.services import ServicesDep
 from app.store import runs, shares
 from engine.errors import InputError, at_most, require
+from engine.spec.fields import PLAIN_JSON
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
 
@@ -17,10 +20,10 @@ MAX_VIEW_BYTES = 16_384
 
 
 class NewShare(SomeRuns):
-    view: dict[str, JsonValue] = Field({}, description="The page's step, panels and cameras.")
+    view: Annotated[dict[str, Any], PLAIN_JSON] = Field({}, description="The page's step, panels and cameras.")
 
 
-def check_view(view: dict[str, JsonValue]) -> None:
+def check_view(view: dict[str, Any]) -> None:
     try:
         at_most(len(to_json(view)), MAX_VIEW_BYTES, "view", "its size in bytes")
     except TypeError as error:

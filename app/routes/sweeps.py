@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from app.callers import Caller, CallerDep
 from app.encoding import to_json
 from app.routes.answers import json_answer
+from app.routes.document import media
 from app.routes.paging import Paging
 from app.routes.runs import Rename
 from app.routes.sweep_answers import Cell, PresetList, Sweep, SweepList, SweepNews, json_list, sweep_summary
@@ -115,7 +116,7 @@ async def read_new_results(
     return json_answer(_summary(services, caller, row) | {"results": json_list(new.values())})
 
 
-@router.get("/{sweep_id}/results.csv", response_class=Response, responses={200: {"content": {CSV: {}}}})
+@router.get("/{sweep_id}/results.csv", response_class=Response, responses=media(CSV))
 async def download_results(sweep_id: str, services: ServicesDep) -> Response:
     """A row for each cell that has ended."""
     return await services.database.read(_as_csv, sweep_id)

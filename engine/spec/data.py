@@ -37,7 +37,11 @@ class Preparation(Part):
         None, description="Whether regression targets are standardized. Losses stay in the data's own units."
     )
     terms: list[Term] | None = Field(
-        None, min_length=1, max_length=MAX_INPUTS, description="Features to feed the model in place of the inputs."
+        None,
+        min_length=1,
+        max_length=MAX_INPUTS,
+        fail_fast=True,
+        description="Features to feed the model in place of the inputs.",
     )
     degree: int = Field(
         1,
@@ -61,7 +65,9 @@ class InlineData(Preparation):
     source: Literal["inline"] = "inline"
     x: list[Numbers] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True, description="A row per example.")
     y: list[Target] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True, description="A target per example.")
-    names: list[Name] | None = Field(None, description="A name for each input, then one for the target.")
+    names: list[Name] | None = Field(
+        None, max_length=MAX_INPUTS + 1, fail_fast=True, description="A name for each input, then one for the target."
+    )
 
 
 class BuiltinData(Preparation):
@@ -94,6 +100,7 @@ class UploadData(Uploaded, Preparation):
         None,
         min_length=1,
         max_length=MAX_INPUTS,
+        fail_fast=True,
         description="The columns to predict it from. By default all others but ids, free text and constants.",
     )
     missing: Literal["drop", "mean"] = Field(

@@ -1,17 +1,42 @@
 """Building blocks for specs."""
 
+import json
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+import orjson
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from engine.limits import MAX_MAGNITUDE
+
+# pydantic describes every fault that it finds, at a kilobyte each. So long lists are `fail_fast`, and a part with
+# more fields than this gets one complaint for them all.
+MOST_FIELDS = 50
 
 
 class Part(BaseModel):
     """A part of a spec. A field left as null gets a default that depends on the rest of the spec."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and len(fields) > MOST_FIELDS:
+            raise ValueError(f"expected some of {', '.join(cls.model_fields)}, not {len(fields):,} fields")
+        return fields
+
+
+def _plain(value: Any) -> Any:
+    try:
+        orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+        json.dumps(value, allow_nan=False)  # orjson would write null
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"expected plain JSON: {error}") from None
+    return value
+
+
+PLAIN_JSON = AfterValidator(_plain)  # for a list or object of anything: it can be stored, and sent back as it came
 
 
 def one_error(accepted: str) -> GetPydanticSchema:

@@ -33,4 +33,4 @@ class FunctionSpec(Part):
     )
     optimizer: Optimizer = Optimizer()
     stop: Stop = Stop()
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+    edits: list[Edit] = Field([], max_length=MAX_EDITS, fail_fast=True, description="Changes made in mid-run.")

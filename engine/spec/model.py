@@ -22,7 +22,7 @@ class Model(Part):
         [], max_length=MAX_LAYERS, description="Units in each hidden layer. None makes a single neuron or layer."
     )
     activation: Annotated[
-        ActivationName | list[ActivationName],
+        ActivationName | Annotated[list[ActivationName], Field(max_length=MAX_LAYERS + 1)],
         one_error(f"one of {', '.join(Activation.__members__)}, or a list with one for each hidden layer"),
     ] = "tanh"
     output: Output | None = Field(None, description="By default the one that suits the task and the loss.")

@@ -50,7 +50,7 @@ class NetworkSpec(Part):
     stop: PatientStop = PatientStop()
     ensemble: Ensemble | None = None
     posterior: Posterior | None = None
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+    edits: list[Edit] = Field([], max_length=MAX_EDITS, fail_fast=True, description="Changes made in mid-run.")
 
     @property
     def has_remedy(self) -> bool:

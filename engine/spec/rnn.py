@@ -101,7 +101,7 @@ class RnnSpec(Part):
     batch_size: BatchSize = Field(32, description="The sequences in one update.")
     shuffle: bool = True
     stop: Stop = Stop()
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+    edits: list[Edit] = Field([], max_length=MAX_EDITS, fail_fast=True, description="Changes made in mid-run.")
 
 
 class RnnFocus(Part):

@@ -59,6 +59,7 @@ def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     fields = dict(part) | part.model_dump(include=touched)  # The other parts are valid already, and may be large.
     if (old := getattr(part, "optimizer", None)) and changes.get("optimizer.name", old.name) != old.name:
         fields["optimizer"] |= dict.fromkeys(Tuning._fields)  # They were the old optimizer's.
+    copies: dict[int, Any] = {}  # A list or group may be the caller's, so it is copied before it is changed, but once.
     for path, value in changes.items():
         *parents, name = path.split(".")
         holder: Any = fields
@@ -66,7 +67,10 @@ def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
             key = parent if isinstance(holder, dict) else _index(holder, parent, path)
             inner = holder.get(key) if isinstance(holder, dict) else holder[key]
             require(isinstance(inner, dict | list), path, f"there is no list or group of fields called {parent!r}")
-            holder[key] = holder = copy(inner)  # It may be the value of an earlier change.
+            if id(inner) not in copies:
+                holder[key] = inner = copy(inner)
+                copies[id(inner)] = inner
+            holder = inner
         holder[name if isinstance(holder, dict) else _index(holder, name, path)] = value
     return type(part).model_validate(fields)
 

@@ -51,7 +51,7 @@ class Edit(Part):
     set: dict[
         Annotated[str, Field(max_length=100)],
         Annotated[Number | Numbers | Literal["full"], one_error("a number, a list of weights, or 'full'")],
-    ] = Field(min_length=1, max_length=10_000, description="New values, by dotted field name.")
+    ] = Field(min_length=1, max_length=10_000, fail_fast=True, description="New values, by dotted field name.")
 
     @property
     def without_weights(self) -> "Edit":

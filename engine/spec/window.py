@@ -101,7 +101,7 @@ class WindowSpec(Part):
     batch_size: BatchSize = Field(64, title="Batch size", description="In windows.")
     shuffle: bool = Field(True, description="Whether each epoch takes the windows in a new order.")
     stop: Stop = Stop()
-    edits: list[Edit] = Field([], max_length=MAX_EDITS, description="Changes made in mid-run.")
+    edits: list[Edit] = Field([], max_length=MAX_EDITS, fail_fast=True, description="Changes made in mid-run.")
 
     @field_validator("optimizer", mode="before")
     @classmethod

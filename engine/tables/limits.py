@@ -1,6 +1,7 @@
 """How large a table may be. docs/uploads.md lists the same numbers for users."""
 
 import re
+from typing import BinaryIO
 
 from engine.errors import require
 from engine.limits import MAX_ROWS
@@ -10,6 +11,7 @@ MAX_VALUES = 30_000_000  # rows × columns
 MAX_LINES = 1_100_000  # with blank ones, of which a spreadsheet may save a million
 MAX_LINE_LENGTH = 1_000_000
 MAX_UNPACKED_BYTES = 400 * 2**20
+MAX_MEMBERS = 10_000  # files within a workbook
 MAX_WORKBOOK_MEMORY = 2 * 2**30
 MAX_WORKBOOK_SECONDS = 120
 
@@ -24,6 +26,13 @@ def check_size(rows: int, columns: int) -> None:
         (rows * columns, MAX_VALUES, "values"),
     ):
         require(amount <= limit, "file", f"the table has more than {limit:,} {what}, which is the limit")
+
+
+def check_members(archive: BinaryIO) -> None:
+    """Opening a zip archive lists them all, at ten times their size. So the marks of their entries are counted first."""
+    archive.seek(0)
+    members = sum(piece.count(b"PK\x01\x02") for piece in iter(lambda: archive.read(2**20), b""))
+    require(members <= MAX_MEMBERS, "file", f"it is an archive of more than {MAX_MEMBERS:,} files, which is the limit")
 
 
 def check_lines(text: str, skipped: int) -> None:

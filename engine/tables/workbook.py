@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import InputError, require
-from engine.tables.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_SECONDS
+from engine.tables.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_SECONDS, check_members
 from engine.tables.options import Reading
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -32,8 +32,9 @@ def is_workbook(content: bytes) -> bool:
 
 
 def _check_unpacked_size(content: bytes) -> None:
+    check_members(archive := io.BytesIO(content))
     try:
-        size = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        size = sum(entry.file_size for entry in zipfile.ZipFile(archive).infolist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise InputError("file", "the workbook is damaged or incomplete. Save it again") from None
     message = f"the workbook unpacks to {size // 2**20:,} MiB, and the limit is {MAX_UNPACKED_BYTES // 2**20} MiB"
