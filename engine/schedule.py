@@ -14,6 +14,8 @@ from engine.learners.learner import Learner
 SHORT_RUN = 2000  # steps
 FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = 48, 256, 8192
 FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS = 12, 262_144
+# A long and costly run keeps more, so that a step is soon recomputed: that many numbers for each million steps.
+MOST_SNAPSHOT_NUMBERS, SNAPSHOT_EFFORT = 8 * SNAPSHOT_NUMBERS, 1e9
 # Observing may take a twentieth of the training's effort, or in any case this many nanoseconds:
 FREE_EFFORT, PATIENT_EFFORT = 15e6, 100e6
 
@@ -34,10 +36,17 @@ def thinned(last: int, count: int) -> Integers:
     return np.unique(np.concatenate([early[early < last], np.arange(0, last, 1 << doublings), [last]]))
 
 
+def _snapshot_count(learner: Learner) -> int:
+    last, length = learner.last_step, len(learner.start().vector)
+    room = min(MOST_SNAPSHOT_NUMBERS, SNAPSHOT_NUMBERS * last // 10**6) // length
+    needed = int(last * learner.step_effort / SNAPSHOT_EFFORT)
+    return max(FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS // length, min(room, needed))
+
+
 def plan_schedule(learner: Learner) -> Schedule:
     last, each = learner.last_step, learner.observe_effort + 1000
     wanted = last + 1 if last <= SHORT_RUN else USUAL_FRAMES
     effort = max(0.05 * last * learner.step_effort, FREE_EFFORT, min(wanted * each, PATIENT_EFFORT))
     frames = int(np.clip(np.ceil(effort / each), FEWEST_FRAMES, MOST_FRAMES))
-    snapshots = thinned(last, min(frames, max(FEWEST_SNAPSHOTS, SNAPSHOT_NUMBERS // len(learner.start().vector))))
+    snapshots = thinned(last, min(frames, _snapshot_count(learner)))
     return Schedule(np.unique(np.concatenate([thinned(last, frames), snapshots, learner.landmarks])), snapshots)

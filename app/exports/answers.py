@@ -1,7 +1,8 @@
 """Everything that the offline page would otherwise ask the engine, computed beforehand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from time import thread_time
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,17 +12,20 @@ from pydantic import Field, JsonValue
 from app.encoding import to_json
 from app.exports.limits import MAX_MOMENT_BYTES, MAX_MOMENTS
 from app.settings import MAX_COMPARED
+from engine.allowance import allowance, left
 from engine.errors import InputError
-from engine.recording import Recording
+from engine.recording import SLIGHT_EFFORT, Recording
+from engine.replaying import effort_between
 from engine.spec.fields import Id, Part
 from engine.views import View, history, landscape
 from engine.views.focus import Focus
-from engine.views.moments import MomentRequest, moment_of, moments, whole_view
+from engine.views.moments import MomentRequest, chosen_picture, moment_of, moments, whole_view
 
-MOMENT_EFFORT, REPLAY_EFFORT = 4e9, 8e9  # nanoseconds
+MOMENT_EFFORT, REPLAY_EFFORT = 3e9, 5e9  # nanoseconds
+MOMENT_SECONDS = 6  # of the processor, since a focus can make a part far dearer than its effort says
 FEWEST_MOMENTS = 3
-AT_ONCE = 16  # steps that share a replay
-SURFACE = {"resolution": 81, "budget_ms": 1500}
+AT_ONCE = 16  # steps that are opened together
+SURFACE = {"resolution": 81, "budget_ms": 1000}
 # The page's size is not known, so a typed surface comes at several widths, as multiples of the path's.
 REACHES, GRID, CUT = (1.3, 3, 8), 161, 2001
 OF_EVERY_RUN = ("lags", "moments")
@@ -41,33 +45,51 @@ class PageRequest(Part):
 
 def kept_moments(recording: Recording, request: PageRequest) -> list[orjson.Fragment]:
     """Every step of a short run. Of a long or large one, as many as time and room allow."""
-    show = list(dict.fromkeys(_parts_that_apply(recording, request.focus) if request.show is None else request.show))
+    learner, began = recording.learner, thread_time()
+    parts, last = _last_moment(recording, request)
+    effort = 4 * learner.observe_effort + learner.picture_effort * len(parts)
+    count = int(np.clip(min(MOMENT_EFFORT / effort, MAX_MOMENT_BYTES / len(last)), FEWEST_MOMENTS, MAX_MOMENTS))
+    kept = {recording.last_step: last}
+    with suppress(InputError), allowance(0.6 * left()):
+        for steps in _coarse_to_fine(_steps(recording, count)[:-1]):
+            for opened in recording.open(steps, SLIGHT_EFFORT):
+                if len(kept) >= FEWEST_MOMENTS and thread_time() - began > MOMENT_SECONDS:
+                    return _in_order(kept)
+                kept[opened.step] = to_json(moment_of(recording, opened, parts, request.focus))
+    return _in_order(kept)
 
-    asked = MomentRequest.model_construct(steps=[recording.last_step], show=show, focus=request.focus)
-    learner, size = recording.learner, len(to_json(moments(recording, asked)))
-    effort = 4 * learner.observe_effort + learner.picture_effort * len(show)
-    count = int(np.clip(min(MOMENT_EFFORT / effort, MAX_MOMENT_BYTES / size), FEWEST_MOMENTS, MAX_MOMENTS))
-    steps, parts = _steps(recording, count), {name: recording.experiment.kind.parts[name] for name in show}
-    return [
-        orjson.Fragment(to_json(moment_of(recording, opened, parts, request.focus)))
-        for first in range(0, len(steps), AT_ONCE)
-        for opened in recording.open(steps[first : first + AT_ONCE])
-    ]
+
+def _in_order(kept: dict[int, bytes]) -> list[orjson.Fragment]:
+    return [orjson.Fragment(kept[step]) for step in sorted(kept)]
+
+
+def _last_moment(recording: Recording, request: PageRequest) -> tuple[dict[str, Callable[..., View | None]], bytes]:
+    """The parts that were asked for or else those that the run has and can afford, and their JSON."""
+    known, [opened] = recording.experiment.kind.parts, recording.open([recording.last_step])
+    parts, found = {}, moment_of(recording, opened, {}, request.focus)
+    for name in dict.fromkeys(known if request.show is None else request.show):
+        part = chosen_picture(known, name, "show")
+        try:
+            with allowance(left() / 8 if request.show is None else left()):
+                found[name], parts[name] = part(recording, opened, request.focus), part
+        except InputError:
+            if request.show is not None:
+                raise
+    return parts, to_json(found)
+
+
+def _coarse_to_fine(steps: list[int]) -> Iterator[list[int]]:
+    """So that the whole run is covered, however early time runs out."""
+    for some in (steps[::AT_ONCE], [step for place, step in enumerate(steps) if place % AT_ONCE]):
+        yield from (some[first : first + AT_ONCE] for first in range(0, len(some), AT_ONCE))
 
 
 def _steps(recording: Recording, count: int) -> list[int]:
     """Snapshots need no replay, and lie closer together at the start, where most happens."""
     last, snapshots = recording.last_step, recording.snapshot_steps
-    if len(snapshots) < count and last * recording.learner.step_effort < REPLAY_EFFORT:
+    if len(snapshots) < count and effort_between(recording.learner, 0, last) < REPLAY_EFFORT / 2:
         return np.unique(np.linspace(0, last, count).round().astype(int)).tolist()
     return np.unique(snapshots[np.linspace(0, len(snapshots) - 1, count).round().astype(int)]).tolist()
-
-
-def _parts_that_apply(recording: Recording, focus: Focus) -> Iterator[str]:
-    for name in recording.experiment.kind.parts:
-        with suppress(InputError):
-            moments(recording, MomentRequest(steps=[recording.last_step], show=[name], focus=focus))
-            yield name
 
 
 def pictures(recordings: Sequence[Recording], request: PageRequest) -> dict[str, View]:
@@ -78,7 +100,8 @@ def pictures(recordings: Sequence[Recording], request: PageRequest) -> dict[str,
         for index, recording in enumerate(recordings):
             if (index != request.selected) if name == "line" else (index == request.selected or name in OF_EVERY_RUN):
                 try:
-                    found[f"{name} {index}"] = _picture(name, recording, recordings, request)
+                    with allowance(left() / 2):
+                        found[f"{name} {index}"] = _picture(name, recording, recordings, request)
                 except InputError as error:
                     found[f"{name} {index}"] = {"refusal": str(error)}
     return found

@@ -16,16 +16,18 @@ from app.routes.previews import preview_item
 from app.routes.system import catalog
 from app.settings import ASSETS
 from app.store.runs import RunRow
+from engine.allowance import allowance
 from engine.recording import Recording
 from engine.views import View, scoring
 
 STATIC, ENTRY = ASSETS / "static", "offline.js"
+OVERVIEW_EFFORT = 2e9  # nanoseconds for all runs
 
 
 def page(recordings: Sequence[Recording], rows: Sequence[RunRow], request: PageRequest) -> str:
     answers = {
         "catalog": catalog(),
-        "runs": [_run(recording, row) for recording, row in zip(recordings, rows, strict=True)],
+        "runs": [_run(*run, OVERVIEW_EFFORT / len(rows)) for run in zip(recordings, rows, strict=True)],
         "view": request.view | {"selected": request.selected},
         "moments": kept_moments(recordings[request.selected], request),
         "pictures": pictures(recordings, request),
@@ -35,17 +37,18 @@ def page(recordings: Sequence[Recording], rows: Sequence[RunRow], request: PageR
     return templates.get_template("offline.html").render(title=title, answers=packed, **_program())
 
 
-def _run(recording: Recording, row: RunRow) -> View:
+def _run(recording: Recording, row: RunRow, effort: float) -> View:
     """The spec's own rows stay behind, since test rows may be among them. The panels have theirs from `about`."""
     spec = without_ids(recording.experiment.spec).model_dump(exclude={"data": {"x", "y"}})
-    item = preview_item(recording)
+    with allowance(effort):
+        item = preview_item(recording)
     if data := spec.get("data"):
         data |= {"x": [], "y": []} if getattr(getattr(recording.experiment.spec, "data", None), "x", None) else {}
         item["about"]["settings"]["data"] |= {name: data[name] for name in ("id", "vectors") if name in data}
     return {
         "spec": spec | {"title": row.title},
         "item": item | {"stop_reason": item["stop_reason"] or "exported"},
-        "test": scoring.evaluation(recording, None, True)["test"] if row.unsealed else None,
+        "test": scoring.on_test_rows(recording) if row.unsealed else None,
     }
 
 

@@ -9,18 +9,11 @@ from app.routes.answers import json_answer
 from app.routes.events import Weights
 from app.routes.looking import look
 from app.services import ServicesDep
-from engine import VERSION
-from engine.learners.descent import Descent
-from engine.recording import Recording
 from engine.views import View, history, landscape, moments
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["Inspection"])
 
 BINARY = "application/octet-stream"
-DISAGREES = (
-    f"Recomputed here (engine version {VERSION}), this stretch of the run does not arrive at its stored frames. "
-    "Rounding differs between machines and versions, and a chaotic run amplifies it. The stored frames count."
-)
 
 
 def surface_answer(surface: View, accept: str) -> Response:
@@ -40,13 +33,7 @@ async def read_frames(run_id: str, services: ServicesDep, weights: Weights = Non
 async def read_step(run_id: str, step: Annotated[int, Path(ge=0)], services: ServicesDep) -> Response:
     """The weights, metrics and full gradient after exactly this many updates."""
 
-    def view(recording: Recording) -> View:
-        [opened] = recording.open([step])
-        learner = recording.learner
-        gradient = learner.objective_at(step).gradient(opened.weights) if isinstance(learner, Descent) else None
-        return {**moments.summary(opened), "gradient": gradient, "warning": None if opened.agrees else DISAGREES}
-
-    return await look(services, [run_id], view)
+    return await look(services, [run_id], lambda recording: moments.whole_step(recording, step))
 
 
 @router.get("/surface", responses={200: {"content": {BINARY: {}}}})

@@ -89,9 +89,9 @@ class NetworkCase(Case):
         table, rows = self.data.table, len(self.data.parts)
         cells = max(table.x.size, rows * self.model.inputs) + table.y.size
         inline = table.x.size + 5 * rows if self.spec.data.source == "inline" else 0
-        return (
-            1e6 + 15 * cells + 300 * rows + 100 * (inline + len(self.spec.model.weights or [])) + 30 * self.model.size
-        )
+        whitening = 0.5 * cells * min(rows, self.model.inputs) if self.spec.data.scale == "whiten" else 0
+        given = inline + len(self.spec.model.weights or [])
+        return 1e6 + 15 * cells + 300 * rows + 100 * given + 30 * self.learner.observed + whitening
 
     @cached_property
     def sample(self) -> Examples:

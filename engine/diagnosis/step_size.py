@@ -8,7 +8,9 @@ from engine.arrays import Floats
 from engine.diagnosis.case import POOR, Case
 from engine.diagnosis.suspicion import FULL_BATCH, Remedy, Suspicion, at_rate, number, updates
 from engine.optimizers.theory import limit_over_plain
+from engine.views.costs import for_values
 
+SLOPE_EFFORT = 200e6  # nanoseconds of a pass over the rows on which the gradient is measured
 FAR_BELOW = 8  # times below the limit, a rate may be too low
 FORMULAS = {"sgd": "2/λmax", "momentum": "(2 + 2β)/λmax", "nesterov": "(2 + 2β)/((1 + 2β) λmax)"}
 
@@ -127,7 +129,8 @@ def rate_too_low(case: Case) -> Suspicion | None:
 
 
 def _slope(case: Case) -> float:
-    return float(np.linalg.norm(case.learner.objective_at(case.last_update).gradient(case.end)))
+    objective = for_values(case.learner.objective_at(case.last_update), SLOPE_EFFORT)
+    return float(np.linalg.norm(objective.gradient(case.end)))
 
 
 def _faster(case: Case, rate: float, limit: Limit) -> list[Remedy]:

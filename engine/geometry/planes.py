@@ -1,14 +1,16 @@
 """Weight space has too many directions to draw. A plane picks two: origin + x·u + y·v."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import require
-from engine.geometry.curvature import spectrum, top_of_spectrum
 from engine.geometry.objective import Objective
 from engine.randomness import Stream, generator
+
+FEW_NUMBERS, LEADING = 100_000, 3
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,25 @@ class Plane:
     def points(self, coordinates: Floats) -> Floats:
         return np.insert(coordinates, 0, 1, axis=-1) @ np.vstack([self.origin, self.directions])
 
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.pinv(self.directions)
+
+    def places(self, path: Floats) -> Floats:
+        return (path - self.origin) @ self._inverse
+
     def project(self, path: Floats) -> tuple[Floats, Floats]:
         """The coordinates of the plane's nearest point to each row, and the distance to it."""
-        coordinates = (path - self.origin) @ np.linalg.pinv(self.directions)
+        coordinates = self.places(path)
         return coordinates, np.linalg.norm(path - self.points(coordinates), axis=1)
 
     def variance_explained(self, path: Floats) -> float:
         """The share of the path's variance that its shadow on the plane keeps."""
         variance = path.var(axis=0).sum()
-        return float(self.points(self.project(path)[0]).var(axis=0).sum() / variance) if variance > 0 else np.nan
+        places = self.places(path)
+        places -= places.mean(axis=0)
+        kept = np.sum(places @ (self.directions @ self.directions.T) * places) / len(path)
+        return float(kept / variance) if variance > 0 else np.nan
 
 
 def of_two_weights(weights: Floats, i: int, j: int) -> Plane:
@@ -44,6 +56,8 @@ def of_principal_components(weights: Floats, path: Floats) -> Plane:
     """Through these weights, along the two directions in which the path varies most."""
     # Two rows of zeros make sure that there are two directions, however short the path.
     centred = np.vstack([path - path.mean(axis=0), np.zeros((2, len(weights)))])
+    if centred.size > FEW_NUMBERS and len(centred) < len(weights):  # The leading mixtures of the rows are enough.
+        centred = np.linalg.eigh(centred @ centred.T)[1].T[-LEADING:] @ centred
     directions = np.linalg.svd(centred, full_matrices=False)[2][:2]
     return Plane(weights, directions * np.where(directions @ (weights - path[0]) < 0, -1, 1)[:, None])
 
@@ -59,8 +73,3 @@ def of_random_directions(objective: Objective, weights: Floats, seed: int) -> Pl
     if np.linalg.matrix_rank(directions) < 2:  # one weight and one bias
         directions[1] = random.standard_normal(len(weights)) * np.linalg.norm(directions[0])
     return Plane(weights, directions)
-
-
-def of_steepest_curvature(objective: Objective, weights: Floats) -> Plane:
-    top = spectrum(objective, weights) if objective.quadratic else top_of_spectrum(objective, weights, 2)
-    return Plane(weights, top.axes[:2])

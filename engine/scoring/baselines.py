@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 from scipy.special import softmax
 
+from engine.allowance import spend
 from engine.arrays import Floats
 from engine.data.input_space import evenly
 from engine.data.prepared import PreparedData
@@ -18,6 +19,7 @@ from engine.spec.network import NetworkSpec
 
 MOST_PRODUCTS = 4_000_000  # rows × weights that one pass of fitting a softmax may take, if that leaves enough rows
 FEWEST_ROWS, MOST_ITERATIONS = 2000, 100
+FITTING_EFFORT = 3e9  # nanoseconds, past which a softmax gets fewer iterations
 RIDGE = 1e-10  # It only settles what equal or constant inputs leave open.
 SOFTMAX = NetworkSpec(model=Model(output="softmax"), loss="cross_entropy")
 
@@ -41,6 +43,7 @@ def linear(data: PreparedData) -> Predictor:
     if classes:
         W, b = _softmax_regression(Examples(x, np.eye(classes)[y[:, 0].astype(int)]))
         return lambda x: softmax(scaling.apply(x) @ W.T + b, axis=1)
+    spend(0.03 * x.shape[1] ** 2 * (len(x) + x.shape[1]), "data", "fitting the linear baseline")
     mean = y.mean(axis=0)
     slopes = np.linalg.solve(x.T @ x / len(x) + RIDGE * np.eye(x.shape[1]), x.T @ (y - mean) / len(x))
     return lambda x: scaling.apply(x) @ slopes + mean
@@ -54,8 +57,12 @@ def _softmax_regression(examples: Examples) -> tuple[Floats, Floats]:
         w = weights * model.penalised
         return model.measure(examples, weights[None])[0][0] + l2 / 2 * w @ w, model.gradient(examples, weights) + l2 * w
 
+    each = 1.4 * model.update_effort(len(examples.inputs)) + 100 * model.size
+    iterations = int(np.clip(FITTING_EFFORT / each, 3, MOST_ITERATIONS))
+    spend(iterations * each, "data", "fitting the linear baseline")
+    options = {"maxiter": iterations, "maxfun": 2 * iterations}
     found = scipy.optimize.minimize(
-        value_and_gradient, np.zeros(model.size), jac=True, method="L-BFGS-B", options={"maxiter": MOST_ITERATIONS}
+        value_and_gradient, np.zeros(model.size), jac=True, method="L-BFGS-B", options=options
     )
     return parameters(model.layers[0], found.x)
 

@@ -6,25 +6,26 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from engine.allowance import left, spend
 from engine.arrays import Floats
 from engine.averaging.posterior import PosteriorDescent
 from engine.errors import require
 from engine.geometry import planes, slices
-from engine.geometry.curvature import spectrum
 from engine.geometry.objective import Objective
 from engine.geometry.planes import Plane
 from engine.learners.on_network import NetworkDescent
-from engine.network.objective import NetworkObjective
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
+from engine.replaying import update_effort
 from engine.scoring.coefficients import coefficients
 from engine.spec.fields import Number, Part, Seed
-from engine.stepping.objective import GradientObjective
-from engine.views import View
+from engine.views import View, costs
 
 USUAL_RESOLUTION = 61
-MOST_EFFORT = 10e9  # nanoseconds for one surface or cut
-PATH_POINTS = 300
+PATH_POINTS, FEWEST_PATH_POINTS = 300, 12
+FEWEST_VALUES = 64  # that must be affordable, or else they are taken on fewer rows
+SAMPLING_BUDGET, LINE_EFFORT, PATH_EFFORT = 4e9, 100e6, 30e6  # nanoseconds
+PROJECTING = 12  # nanoseconds for each number of a path
 Step = Annotated[int | None, Field(ge=0, description="By default the last one.")]
 
 
@@ -45,22 +46,25 @@ class SurfaceRequest(Part):
 
 def surface(recording: Recording, request: SurfaceRequest, others: Sequence[Recording] = ()) -> View:
     """The default range covers the path. `paths` has the shadow of this run, then of each other run of its shape."""
+    step, alike = recording.checked(request.step), [other for other in others if _shape(other) == _shape(recording)]
+    require(recording.descent.size > 1, "plane", "a model with one weight has no surface: ask for a cut")
+    weights, exact = recording.weights_at(step), costs.solved_if_cheap(recording.descent.objective_at(step))
+    numbers = sum(min(PATH_POINTS, len(run.snapshots)) * len(weights) for run in (recording, *alike))
+    spend(PROJECTING * numbers, "runs", "projecting the paths", "Ask for fewer runs")
     readable_steps, readable = recording.path(PATH_POINTS, readable=True)
-    step = recording.checked(request.step)
-    weights, objective = recording.weights_at(step), recording.descent.objective_at(step)
-    require(objective.size > 1, "plane", "a model with one weight has no surface: ask for a cut")
     key = ("plane", request.plane, request.i, request.j, request.seed, step)
-    plane = recording.remember(key, lambda: _plane(request, objective, weights, readable))
+    plane = recording.remember(key, lambda: _plane(request, exact, weights, readable))
 
-    alike = [other for other in others if _shape(other) == _shape(recording)]
-    landmarks = [readable, weights[None], *(other.path(PATH_POINTS, readable=True)[1] for other in alike)]
-    if objective.optimum is not None:
-        landmarks.append(objective.optimum[None])
-    ranges = _ranges(request, plane.project(np.vstack(landmarks))[0])
-    x, y = (np.linspace(*limits, _resolution(request, objective)) for limits in ranges)
+    landmarks = [readable, weights[None], *([] if exact.optimum is None else [exact.optimum[None]])]
+    places = [*map(plane.places, landmarks), *(plane.places(run.path(PATH_POINTS, readable=True)[1]) for run in alike)]
+    is_exact = request.resolution and not request.budget_ms
+    objective = exact if is_exact else costs.for_values(exact, min(left(), _budget(request)) / FEWEST_VALUES)
+    side = _resolution(request, objective, min(len(recording.snapshots), _path_points(recording)))
+    x, y = (np.linspace(*limits, side) for limits in _ranges(request, np.vstack(places)))
     return {
         "step": step,
         "readable_until": readable_steps[-1],
+        "rows": costs.rows_of(objective),
         "x": x,
         "y": y,
         "z": slices.surface(objective, plane, x, y),
@@ -93,7 +97,7 @@ def _plane(request: SurfaceRequest, objective: Objective, weights: Floats, path:
         case "random":
             return planes.of_random_directions(objective, weights, request.seed)
         case "hessian":
-            return planes.of_steepest_curvature(objective, weights)
+            return Plane(weights, costs.bounded_spectrum(objective, weights, 2)[0].axes[:2])
 
 
 def _ranges(request: SurfaceRequest, places: Floats) -> list[tuple[float, float]]:
@@ -109,20 +113,33 @@ def _ranges(request: SurfaceRequest, places: Floats) -> list[tuple[float, float]
     return ranges
 
 
-def _resolution(request: SurfaceRequest, objective: Objective) -> int:
-    def affordable(effort: float) -> int:
-        return max(2, int(np.sqrt(effort / (1 if objective.quadratic else objective.effort))))
+def _budget(request: SurfaceRequest) -> float:
+    """That decides the rows. A small `budget_ms` only makes the picture coarse."""
+    return max(SAMPLING_BUDGET, request.budget_ms * 1e6) if request.budget_ms else np.inf
 
-    most = affordable(request.budget_ms * 1e6 if request.budget_ms else MOST_EFFORT)
-    if request.resolution is None or request.budget_ms:
-        return min(request.resolution or USUAL_RESOLUTION, most)
-    require(request.resolution <= most, "resolution", f"for a model and data of this size, expected at most {most}")
-    return request.resolution
+
+def _resolution(request: SurfaceRequest, objective: Objective, path_points: int) -> int:
+    each = 1 if objective.quadratic else costs.value_effort(objective)
+    most = int(np.sqrt(max(0, left() / each - path_points)))
+    side = request.resolution or USUAL_RESOLUTION
+    if request.budget_ms:
+        side = min(side, most, int(np.sqrt(request.budget_ms * 1e6 / each)))
+    elif request.resolution is None:
+        side = min(side, most)
+    else:
+        possible = f"at most {most}" if most >= 2 else "none, so that it can be taken on a sample of the rows"
+        require(side <= most, "resolution", f"for a model and data of this size, expected {possible}")
+    spend((max(2, side) ** 2 + path_points) * each, "resolution", "the coarsest surface")
+    return max(2, side)
+
+
+def _path_points(recording: Recording) -> int:
+    return int(np.clip(PATH_EFFORT / recording.descent.observe_effort, FEWEST_PATH_POINTS, PATH_POINTS))
 
 
 def _shadow(recording: Recording, plane: Plane, objective: Objective | None) -> View:
     """A projection flatters a path, so say how far off the plane it is, and what the surface shows in its place."""
-    steps, path = recording.path(int(np.clip(30e6 / recording.descent.observe_effort, 12, PATH_POINTS)))
+    steps, path = recording.path(_path_points(recording))
     places, distances = plane.project(path)
     frames, metrics = np.searchsorted(recording.log.steps, steps), recording.log.metrics
     return {
@@ -160,13 +177,15 @@ class CutRequest(Part):
 def cut(recording: Recording, request: CutRequest) -> View:
     """z[k] is the value at origin + t[k]·direction."""
     step = recording.checked(request.step)
-    weights, objective = recording.weights_at(step), recording.descent.objective_at(step)
-    most = max(2, int(MOST_EFFORT / objective.effort))
-    require(request.resolution <= most, "resolution", f"for a model and data of this size, expected at most {most}")
-    direction, t = (
-        _direction(recording, request, step, weights),
-        np.linspace(request.t_min, request.t_max, request.resolution),
-    )
+    weights, objective = recording.weights_at(step), costs.solved_if_cheap(recording.descent.objective_at(step))
+    each = 1 if objective.quadratic else costs.value_effort(objective)
+    spend(costs.gradient_effort(objective) + 2 * costs.product_effort(objective), "step", "a cut's slope and curvature")
+    direction = _direction(recording, objective, request, step, weights)
+    most = int(left() / each)
+    possible = f"at most {most}" if most >= 2 else "a surface in place of a cut"
+    require(request.resolution <= most, "resolution", f"for a model and data of this size, expected {possible}")
+    spend(request.resolution * each, "resolution", "this cut")
+    t = np.linspace(request.t_min, request.t_max, request.resolution)
     slope, curvature = slices.parabola(objective, weights, direction)
     z = slices.cut(objective, weights, direction, t)
     return {
@@ -180,16 +199,17 @@ def cut(recording: Recording, request: CutRequest) -> View:
     }
 
 
-def _direction(recording: Recording, request: CutRequest, step: int, weights: Floats) -> Floats:
-    objective, size = recording.descent.objective_at(step), len(weights)
+def _direction(recording: Recording, objective: Objective, request: CutRequest, step: int, weights: Floats) -> Floats:
+    size = len(weights)
     if request.direction is not None:
         require(len(request.direction) == size, "direction", f"expected {size} numbers, one for each weight")
         return np.array(request.direction)
     if request.along == "gradient":
-        return -objective.gradient(weights)
+        return -costs.full_gradient(objective, weights)
     if request.along == "update":
+        spend(update_effort(recording.learner, step), "along", "the next update")
         return recording.descent.update_at(step, recording.vector_at(step))[:size] - weights
-    axes = spectrum(objective, weights).axes if request.along == "axis" else None
+    axes = costs.bounded_spectrum(objective, weights)[0].axes if request.along == "axis" else None
     count = size if axes is None else len(axes)
     require(request.index < count, "index", f"expected an index from 0 to {count - 1}")
     return np.eye(1, size, request.index)[0] if axes is None else axes[request.index]
@@ -199,26 +219,28 @@ def line_between(first: Recording, second: Recording) -> View:
     """The first run's objective on the straight line from its last weights (t = 0) to the second's (t = 1)."""
     alike = _shape(first) == _shape(second)
     require(alike, "runs", "expected two runs whose weights match in shape")
-    objective, start = first.descent.objective_at(first.last_step), first.state.frame_weights
-    t = np.linspace(-0.25, 1.25, 1 + 6 * int(np.clip(MOST_EFFORT / 100 / objective.effort, 1, 20)))
+    objective, start = costs.solved_if_cheap(first.descent.objective_at(first.last_step)), first.state.frame_weights
+    objective = costs.for_values(objective, left() / FEWEST_VALUES)
+    t = np.linspace(-0.25, 1.25, 1 + 6 * int(np.clip(LINE_EFFORT / objective.effort, 1, 20)))
+    spend(len(t) * costs.value_effort(objective), "runs", "the line")
     direction = second.state.frame_weights - start
-    return {"t": t, "z": slices.cut(objective, start, direction, t), "distance": np.linalg.norm(direction)}
+    z = slices.cut(objective, start, direction, t)
+    return {"t": t, "z": z, "distance": np.linalg.norm(direction), "rows": costs.rows_of(objective)}
 
 
 def curvature(recording: Recording, step: int | None) -> View:
-    step = recording.checked(step)
-    learner, objective = recording.descent, recording.descent.objective_at(step)
-    found, optimum = spectrum(objective, recording.weights_at(step)), objective.optimum
+    step, learner = recording.checked(step), recording.descent
+    weights, objective = recording.weights_at(step), costs.solved_if_cheap(learner.objective_at(step))
+    (found, rows), optimum = costs.bounded_spectrum(objective, weights), objective.optimum
     return {
         "step": step,
         "eigenvalues": found.eigenvalues,
         "axes": found.axes if objective.size <= 10_000 else None,
-        "rows": objective.curvature_rows
-        if isinstance(objective, NetworkObjective | GradientObjective) and not objective.quadratic
-        else learner.rows,
+        "rows": rows,
+        "settled": found.settled,
         "condition_number": found.condition_number,
         "max_stable_rate": found.max_stable_rate,
-        "method_stable_rate": learner.stable_rate(step),
+        "method_stable_rate": None if isinstance(objective, costs.Unsolved) else learner.stable_rate(step),
         "loss_scale": objective.scale,
         "optimum": None if optimum is None else _optimum(recording, optimum),
         "best_settings": None if optimum is None else best_settings(found.eigenvalues),

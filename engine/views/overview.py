@@ -4,12 +4,14 @@ from zlib import crc32
 
 import numpy as np
 
+from engine.allowance import allowance
 from engine.geometry.curvature import WHOLE_UP_TO, spectrum
 from engine.geometry.objective import Objective
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
 from engine.spec.network import NetworkSpec
 from engine.views import View
+from engine.views.costs import CLOSED_FORM_EFFORT, Unsolved, solved_if_cheap
 
 NO_DATA: View = {"names": [], "features": [], "classes": None, "count": 0, "training": 1, "rows": [], "x": [], "y": []}
 NO_NETWORK: View = {"layers": [], "bias": False, "loss": None, "data": NO_DATA, "image": None, "entropy": None}
@@ -34,13 +36,17 @@ def overview(recording: Recording) -> View:
 def descent_overview(recording: Recording) -> View:
     learner = recording.descent
     objectives = list({id(each): each for each in map(learner.objective_at, learner.landmarks)}.values())
-    has_bowls = learner.size <= WHOLE_UP_TO and all(objective.optimum is not None for objective in objectives)
+    with allowance(CLOSED_FORM_EFFORT):  # Each edit of a penalty makes another objective.
+        unsolved = {id(each) for each in objectives if isinstance(solved_if_cheap(each), Unsolved)}
+    has_bowls = learner.size <= WHOLE_UP_TO and not unsolved and all(each.optimum is not None for each in objectives)
     phases = [
         {
             "step": phase.step,
             "rate": phase.rule.rate,
             "batch": phase.rule.batch,
-            "stable_rate": learner.stable_rate(phase.step),
+            "stable_rate": None
+            if id(learner.objective_at(phase.step)) in unsolved
+            else learner.stable_rate(phase.step),
             "bowl": [id(each) for each in objectives].index(id(learner.objective_at(phase.step))),
         }
         for phase in learner.phases

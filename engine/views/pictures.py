@@ -3,16 +3,19 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.averaging.committee import CommitteeDescent
+from engine.averaging.committee import MOST_AT_ONCE, CommitteeDescent
 from engine.data.input_space import evenly, principal_axes
 from engine.learners.on_network import NetworkDescent
 from engine.network.layout import Layer, parameters, pooled_rows, rows_of
 from engine.recording import OpenStep, Recording
 from engine.views import View
+from engine.views.costs import full_gradient
 from engine.views.focus import Focus
-from engine.views.predicting import predict_each, predict_from
+from engine.views.predicting import predict_each, predict_from, row_effort
 
 CURVE_POINTS, DECISION_SIDE, UNIT_SIDE = 120, 80, 20
+GRID_EFFORT, GRID_NUMBERS = 1e9, 8_000_000  # A decision surface that would take more is coarser.
+MOST_PROJECTED = 2048  # of a layer's activities
 NARROW = 16  # units, up to which a layer is drawn unit by unit
 MATRIX_SIDE, MOST_CURVES = 64, 16
 
@@ -62,9 +65,18 @@ def _members_along(learner: NetworkDescent, opened: OpenStep, line: Floats) -> V
     """Some of a committee's own curves, and the deviation of all of them."""
     if not isinstance(learner, CommitteeDescent):
         return {}
-    curves = predict_each(learner, learner.committee(opened.vector), line)[..., -1 if learner.data.table.classes else 0]
+    members, output = learner.committee(opened.vector), -1 if learner.data.table.classes else 0
+    groups = np.array_split(members, 1 + len(members) * len(line) * learner.model.outputs // MOST_AT_ONCE)
+    curves = np.vstack([predict_each(learner, group, line)[..., output].copy() for group in groups])
     shown = evenly(np.arange(len(curves)), MOST_CURVES)
     return {"members": curves[shown].astype(np.float32), "deviation": curves.std(axis=0).astype(np.float32)}
+
+
+def _decision_side(learner: NetworkDescent) -> int:
+    members = learner.observed // learner.size  # at most
+    width = max(learner.model.inputs, learner.data.table.x.shape[1])
+    points = min(GRID_EFFORT / row_effort(learner, members), GRID_NUMBERS / width)
+    return int(np.clip(np.sqrt(points), UNIT_SIDE // 2, DECISION_SIDE))
 
 
 def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
@@ -75,7 +87,7 @@ def decision(recording: Recording, opened: OpenStep, focus: Focus) -> View | Non
     model, space, axes = recording.network.model, recording.input_space, plane_axes(recording, focus)
     if len(axes) == 1:
         return None
-    side, table = DECISION_SIDE, space.data.table
+    side, table = _decision_side(recording.network), space.data.table
     ranges, grid = space.grid(axes, side, focus.window)
     if focus.pictured_unit:
         depth = min(focus.pictured_unit[0], len(model.layers) - 1)
@@ -102,7 +114,7 @@ def diagram(recording: Recording, opened: OpenStep, focus: Focus) -> View:
     model, axes = recording.network.model, plane_axes(recording, focus)
     _, grid = recording.input_space.grid(axes, UNIT_SIDE)
     activities = model.activities(grid, opened.weights, slice(None))[1].reshape(model.height, -1, UNIT_SIDE)
-    gradient = recording.network.objective_at(opened.step).gradient(opened.weights) if focus.gradients else None
+    gradient = full_gradient(recording.network.objective_at(opened.step), opened.weights) if focus.gradients else None
 
     def units(rows: slice) -> View | None:
         shown = activities[rows]
@@ -143,12 +155,14 @@ def hidden(recording: Recording, opened: OpenStep, focus: Focus) -> View | None:
     """The shown rows as one hidden layer sees them.
 
     Past two units, along the principal components that the activities have at the run's end, so the view holds still.
+    Of a large convolution's activities, evenly spaced ones count.
     """
     model, inputs = recording.network.model, recording.input_space.encoded
     if len(model.layers) == 1:
         return None
     depth = min(focus.hidden_layer, len(model.layers) - 2)
-    own = rows_of(model.layers[depth + 1])[0]
+    passed_on = rows_of(model.layers[depth + 1])[0]
+    own = slice(passed_on.start, passed_on.stop, -(-(passed_on.stop - passed_on.start) // MOST_PROJECTED))
 
     def frame() -> tuple[Floats, Floats, Floats]:
         final = np.nan_to_num(model.activities(inputs, recording.path(2, readable=True)[1][-1], own)[1].T)

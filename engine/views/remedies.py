@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.allowance import spend
 from engine.averaging.committee import CommitteeDescent
 from engine.data.input_space import evenly
 from engine.geometry.curvature import WHOLE_UP_TO
@@ -77,6 +78,7 @@ def members(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
     if not isinstance(learner, CommitteeDescent):
         return None
     each, scale = learner.committee(opened.vector), learner.data.loss_scale
+    spend(len(each) * learner.model.forward_effort(len(learner.data.parts)), "show", "measuring every member")
     return {
         "weights": each if learner.size <= WHOLE_UP_TO else None,
         **{f"{part}_loss": scale * learner.model.measure(rows, each)[0] for part, rows in learner.measured_parts},

@@ -1,4 +1,4 @@
-"""How good a network's predictions are, and where they go wrong. Test rows appear in `evaluation` alone."""
+"""How good a network's predictions are, and where they go wrong. Test rows appear only where `on_test_rows` is called."""
 
 from collections.abc import Callable, Sequence
 
@@ -91,8 +91,12 @@ def mistakes(recording: Recording, opened: OpenStep, _: Focus) -> View:
 
 
 def own_units(recording: Recording, opened: OpenStep, _: Focus) -> View | None:
+    return _in_own_units(recording, opened.vector)
+
+
+def _in_own_units(recording: Recording, vector: Floats) -> View | None:
     learner = recording.network
-    found = coefficients(learner, learner.committee(opened.vector).mean(axis=0))
+    found = coefficients(learner, learner.committee(vector).mean(axis=0))
     return None if found is None else {"names": [*learner.data.names, "intercept"], "values": found}
 
 
@@ -115,21 +119,25 @@ def _best_step(log: Log) -> int | None:
     return int(log.steps[log.metrics["validation_loss"].argmin()]) if "validation_loss" in log.metrics else None
 
 
-def evaluation(recording: Recording, step: int | None, unsealed: bool) -> View:
+def on_test_rows(recording: Recording) -> View | None:
     """The test rows judge the finished run alone. Choosing a step by them would make them validation rows."""
+    rows = np.flatnonzero(recording.network.data.parts == TEST)
+    return _judged(recording, recording.state.frame_vector, rows) if len(rows) else None
+
+
+def evaluation(recording: Recording, step: int | None, unsealed: bool) -> View:
     data, step = recording.network.data, recording.checked(step)
-    test_rows = np.flatnonzero(data.parts == TEST)
-    [opened] = recording.open([step])
-    judged = {name: _judged(recording, opened.vector, rows) for name, rows in _open_parts(data).items()}
+    vector = recording.vector_at(step)
+    judged = {name: _judged(recording, vector, rows) for name, rows in _open_parts(data).items()}
     return {
         "step": step,
         "best_step": _best_step(recording.log),
         "classes": data.table.classes,
         "validation": None,
         **judged,
-        "test_rows": len(test_rows),
-        "test": _judged(recording, recording.state.frame_vector, test_rows) if unsealed and len(test_rows) else None,
-        "coefficients": own_units(recording, opened, Focus()),
+        "test_rows": int(np.count_nonzero(data.parts == TEST)),
+        "test": on_test_rows(recording) if unsealed else None,
+        "coefficients": _in_own_units(recording, vector),
     }
 
 

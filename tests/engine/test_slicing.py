@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from engine.network.activations import Activation
+from engine.recording import Recording
 from engine.schedule import MOST_FRAMES, SHORT_RUN, thinned
 from tests.support import prepared, spec_of, train, trained
 
@@ -127,5 +128,5 @@ def test_a_recomputed_step_says_when_it_disagrees_with_the_log(tampered):
     assert run.log.steps[frame] > 50_001
     assert run.open([50_001])[0].agrees
     (run.log.metrics["train_loss"] if tampered == "train_loss" else run.snapshots)[frame] *= 1.001
-    [opened] = run.open([50_001])
+    [opened] = Recording(run.experiment, run.log, run.state).open([50_001])
     assert (opened.recomputed, opened.agrees) == (True, False)
