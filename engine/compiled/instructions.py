@@ -36,7 +36,7 @@ class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def repeat(builder: Any, number: Any, width: int) -> Any:
-    first = builder.insert_element(DOUBLES(ir.Undefined), number, INDEX(0))
+    first = builder.insert_element(ir.VectorType(number.type, LANES)(ir.Undefined), number, INDEX(0))
     return builder.shuffle_vector(first, first, ir.VectorType(INDEX, width)([0] * width))
 
 
@@ -107,6 +107,28 @@ def _store(builder: Any, matrix: Any, row: Any, first: Any, values: Any) -> None
     builder.store(values, builder.bitcast(_address(builder, matrix, row, first), values.type.as_pointer()), align=8)
 
 
+def _masked(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.masked.{name}.v{LANES}f64.p0")
+    return builder.call(function, arguments)
+
+
+def _within_row(builder: Any, matrix: Any, first: Any) -> Any:
+    places = ir.VectorType(first.type, LANES)
+    left = repeat(builder, builder.sub(builder.extract_value(matrix.shape, 1), first), LANES)
+    return builder.icmp_signed("<", places(list(range(LANES))), left)
+
+
+def _load_some(builder: Any, matrix: Any, row: Any, first: Any) -> Any:
+    place, mask = _address(builder, matrix, row, first), _within_row(builder, matrix, first)
+    return _masked(builder, "load", DOUBLES, place, INDEX(8), mask, DOUBLES([0.0] * LANES))
+
+
+def _store_some(builder: Any, matrix: Any, row: Any, first: Any, values: Any) -> None:
+    place, mask = _address(builder, matrix, row, first), _within_row(builder, matrix, first)
+    _masked(builder, "store", ir.VoidType(), values, place, INDEX(8), mask)
+
+
 def _pick(builder: Any, matrix: Any, rows: list[Any], column: Any) -> Any:
     values = DOUBLES(ir.Undefined)
     for lane, row in enumerate(rows):
@@ -132,6 +154,15 @@ def _total(builder: Any, values: Any) -> Any:
         picks = (ir.VectorType(INDEX, half)(list(range(first, first + half))) for first in (0, half))
         values = builder.fadd(*(builder.shuffle_vector(values, values, pick) for pick in picks))
     return builder.extract_element(values, INDEX(0))
+
+
+def _pair_sums(builder: Any, left: Any, right: Any) -> Any:
+    picks = (ir.VectorType(INDEX, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return builder.fadd(*(builder.shuffle_vector(left, right, pick) for pick in picks))
+
+
+def _padded(builder: Any, count: Any) -> Any:
+    return builder.and_(builder.add(count, count.type(LANES - 1)), count.type(-LANES))
 
 
 def _same(values: Any, number: float) -> Any:
@@ -173,7 +204,9 @@ define(lanes.exponent, _ONE, LANES_TYPE, _exponent)
 define(lanes.power_of_two, _ONE, LANES_TYPE, _power_of_two)
 define(lanes.spread, [(types.Float,)], LANES_TYPE, lambda _, values: values)
 define(lanes.like, [(LanesType, types.Float)], LANES_TYPE, lambda _, values, number: number)
+define(lanes.padded, [(types.Integer,)], types.int64, _padded)
 define(lanes.total, _ONE, types.float64, _total)
+define(lanes.pair_sums, [(LanesType, LanesType)], LANES_TYPE, _pair_sums)
 define(lanes.where, [(LanesType, *pair) for pair in [*_TWO, (types.Float, types.Float)]], LANES_TYPE, _where)
 define(lanes.where, [(types.Boolean, types.Float, types.Float)], types.float64, lambda b, *values: b.select(*values))
 define(lanes.load, [_PLACE], LANES_TYPE, _load)
@@ -181,20 +214,24 @@ define(lanes.spread_wide, [(types.Float,)], WIDE_TYPE, lambda _, values: values)
 define(lanes.load_wide, [_PLACE], WIDE_TYPE, partial(_load, width=WIDE))
 define(lanes.load_down, [_PLACE], LANES_TYPE, _load_down)
 define(lanes.store, [(*_PLACE, LanesType)], types.none, _store)
+define(lanes.load_some, [_PLACE], LANES_TYPE, _load_some)
+define(lanes.store_some, [(*_PLACE, LanesType)], types.none, _store_some)
 define(lanes.gather, [(types.Array, *_PLACE)], LANES_TYPE, _gather)
 
 
 @type_callable(lanes.as_matrix)
 def _as_matrix_type(_: Any) -> Any:
-    return lambda array, rows, columns: array.copy(ndim=2) if array.layout == "C" else None
+    return lambda array, rows, columns, first=None: array.copy(ndim=2) if array.layout == "C" else None
 
 
 @lower_builtin(lanes.as_matrix, *_PLACE)
+@lower_builtin(lanes.as_matrix, *_PLACE, types.Integer)
 def _as_matrix(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Numba's own `reshape` calls into C, which costs as much as a small layer's arithmetic."""
+    """Numba's own `reshape` calls into C, and its slices check their ends. Each costs as much as a small layer."""
     vector = context.make_array(signature.args[0])(context, builder, arguments[0])
     matrix = context.make_array(signature.return_type)(context, builder)
     size = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(signature.args[0].dtype)))
     strides = [builder.mul(arguments[2], size), size]
-    populate_array(matrix, data=vector.data, shape=list(arguments[1:]), strides=strides, itemsize=size, meminfo=None)
+    data = builder.gep(vector.data, list(arguments[3:]) or [size.type(0)])
+    populate_array(matrix, data=data, shape=list(arguments[1:3]), strides=strides, itemsize=size, meminfo=None)
     return matrix._getvalue()

@@ -44,12 +44,27 @@ def store(matrix: Floats, row: int, first: int, values: Lanes) -> None:
     matrix[row, first : first + len(values)] = values
 
 
+def load_some(matrix: Floats, row: int, first: int) -> Lanes:
+    """Lanes past the end of the row hold zero."""
+    return np.append(matrix[row, first : first + LANES], np.zeros(LANES))[:LANES]
+
+
+def store_some(matrix: Floats, row: int, first: int, values: Lanes) -> None:
+    """Lanes past the end of the row are left out."""
+    matrix[row, first : first + LANES] = values[: matrix.shape[1] - first]
+
+
 def gather(matrix: Floats, rows: Integers, first: int, column: int) -> Lanes:
     return matrix[rows[first : first + LANES], column]
 
 
 def total(values: Lanes) -> float:
     return values.sum()
+
+
+def pair_sums(left: Lanes, right: Lanes) -> Lanes:
+    """The sums of neighbours: four from the left, then four from the right."""
+    return np.concatenate([left[::2] + left[1::2], right[::2] + right[1::2]])
 
 
 def where(condition: Any, yes: Any, no: Any) -> Any:
@@ -71,9 +86,9 @@ def exponent(values: Lanes) -> Lanes:
     return np.frexp(values)[1] - 1.0
 
 
-def as_matrix(array: Floats, rows: int, columns: int) -> Floats:
-    """The start of a contiguous array, seen as a matrix of this shape. Nothing is copied."""
-    return array.ravel()[: rows * columns].reshape(rows, columns)
+def as_matrix(array: Floats, rows: int, columns: int, first: int = 0) -> Floats:
+    """A contiguous array from its entry `first` on, seen as a matrix of this shape. Nothing is copied."""
+    return array.ravel()[first : first + rows * columns].reshape(rows, columns)
 
 
 def padded(count: int) -> int:

@@ -6,11 +6,14 @@ again for each caller. Here callers get a function as it is, and only what Pytho
 
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, set_option
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 CALLED_BY_PYTHON = "_ZN7cpython"  # how the name of a kernel's wrapper begins
+
+# Our loops are short. Unrolled, they would spend longer on choosing a version than on running it.
+set_option("ravine", "-unroll-runtime=false")
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]

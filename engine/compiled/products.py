@@ -1,7 +1,7 @@
 """The matrix products of a dense layer. X, Z and D hold a row per unit and a column per example.
 
 Small products are loops over lanes, which finish before BLAS would have started. Large ones go to BLAS, unless their
-shape suits the loops.
+shape suits the loops. Those of a single example are in `single.py`.
 """
 
 from collections.abc import Callable
@@ -10,8 +10,9 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
 from engine.arrays import Floats
+from engine.compiled import single
 from engine.compiled.jit import allocating, for_one_run, inner
-from engine.compiled.lanes import LANES, WIDE, Lanes, load, load_down, load_wide, spread, spread_wide, store, total
+from engine.compiled.lanes import LANES, WIDE, Lanes, as_matrix, load, load_wide, spread, spread_wide, store, total
 
 BLAS_FROM = 200  # weights in a layer
 # Only AVX-512 has the registers for four wide rows. With them the loops beat BLAS, which first copies its operands.
@@ -65,7 +66,24 @@ def bias(b: Floats, j: int) -> float:
 
 @for_one_run
 def multiply(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
-    """Z = W X + b, where b may be empty and W may be a transposed view."""
+    """Z = W X + b, where b may be empty."""
+    if X.shape[1] == 1:
+        single.multiply(W, X, b, Z)
+    else:
+        multiply_many(W, X, b, Z)
+
+
+@for_one_run
+def multiply_back(W: Floats, D: Floats, P: Floats) -> None:
+    """P = Wᵀ D."""
+    if P.shape[1] == 1:
+        single.multiply_back(W, D, P)
+    else:
+        multiply_many(W.T, D, W[0, :0], P)
+
+
+@inner
+def multiply_many(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
     columns = X.shape[1]
     wide = in_wide_sets(columns)
     if W.size >= BLAS_FROM and columns - wide > LANES:
@@ -81,10 +99,10 @@ def multiply(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
 
 
 @for_one_run
-def correlate(D: Floats, X: Floats, G: Floats, examples: int) -> None:
+def correlate(D: Floats, X: Floats, G: Floats) -> None:
     """G = D Xᵀ: for each pair of rows, the sum over the examples of their product."""
-    if examples == 1:
-        outer_product(D, X, G)
+    if X.shape[1] == 1:
+        single.correlate(D, X, G)
     elif G.size >= BLAS_FROM:
         blas_product(D, X.T, G)
     else:
@@ -96,23 +114,21 @@ def correlate(D: Floats, X: Floats, G: Floats, examples: int) -> None:
                 G[j, i] = total(products)
 
 
-@inner
-def outer_product(D: Floats, X: Floats, G: Floats) -> None:
-    """Of the first columns. One example leaves nothing to sum, so here the lanes hold inputs instead."""
-    whole = len(X) // LANES * LANES
-    for first in range(0, whole, LANES):
-        x = load_down(X, first, 0)
-        for j in range(len(D)):
-            store(G, j, first, D[j, 0] * x)
-    for i in range(whole, len(X)):
-        for j in range(len(D)):
-            G[j, i] = D[j, 0] * X[i, 0]
-
-
 @for_one_run
 def sum_rows(D: Floats, sums: Floats) -> None:
     for j in range(len(sums)):
+        if D.shape[1] == 1:
+            sums[j] = D[j, 0]
+            continue
         running = spread(0.0)
         for first in range(0, D.shape[1], LANES):
             running += load(D, j, first)
         sums[j] = total(running)
+
+
+@inner
+def scale_each(D: Floats, S: Floats) -> None:
+    """D *= S, entry by entry."""
+    d, s = as_matrix(D, 1, D.size), as_matrix(S, 1, D.size)
+    for first in range(0, D.size, LANES):
+        store(d, 0, first, load(d, 0, first) * load(s, 0, first))

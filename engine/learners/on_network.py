@@ -15,6 +15,7 @@ from engine.learners.early_stopping import BEST_STEP, EarlyStopping
 from engine.learners.learner import Journey, Position
 from engine.learners.phases import Phase
 from engine.network.dense import Dense
+from engine.network.layout import packed
 from engine.network.objective import NetworkObjective
 from engine.network.passes import Examples
 from engine.optimizers.catalog import Method
@@ -120,8 +121,10 @@ class NetworkDescent(CompiledDescent):
         return {**metrics, "best_step": path[:, BEST_STEP].astype(np.int64)} if self.patience else metrics
 
     def _problem(self, phase: Phase) -> Problem:
-        at_once = 1 if self.method == Method.perturb_activity else phase.rule.batch
-        sheet, scratch = self.model.worksheet(at_once, self.dropout_at(0)), (np.zeros((2, self.size)), np.zeros((2, 2)))
+        nudges_units, scratch = self.method == Method.perturb_activity, (np.zeros((2, self.size)), np.zeros((2, 2)))
+        sheet = self.model.worksheet(1 if nudges_units else phase.rule.batch, self.dropout_at(0))
+        if phase.rule.batch == 1 and not nudges_units and not len(self.model.sources):
+            sheet = packed(sheet)
         return Problem(self.model.network, self.data.training, phase.rule.penalty, sheet, NO_TAPE, *scratch)
 
     @property

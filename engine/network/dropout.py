@@ -6,6 +6,7 @@ and evaluation needs no correction. The slopes get the same factors, so backprop
 
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import inner, kernel
+from engine.compiled.lanes import as_matrix
 from engine.network.layout import Layer, Layers, rows_of
 from engine.randomness import bits_at, key_of
 
@@ -26,12 +27,14 @@ def drop(dropout: Floats | None, layer: Layer, examples: Integers, Y: Floats, S:
     if dropout is not None and dropout[SHARE] > 0 and layer.hidden:
         key = key_of(int(dropout[SEED]) ^ OWN_STREAM, int(dropout[STEP]))
         off_below, boost = int(dropout[SHARE] * 2**32), 1 / (1 - dropout[SHARE])
-        for j in range(len(Y)):
+        rows = layer.units * layer.positions
+        y, s = as_matrix(Y, rows, len(examples)), as_matrix(S, rows, len(examples))
+        for j in range(rows):
             unit_key = key_of(key, layer.first_row + j)
             for column in range(len(examples)):
                 factor = 0.0 if bits_at(unit_key, examples[column]) < off_below else boost
-                Y[j, column] *= factor
-                S[j, column] *= factor
+                y[j, column] *= factor
+                s[j, column] *= factor
 
 
 @kernel

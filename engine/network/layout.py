@@ -5,6 +5,9 @@ A worksheet has a row for each input and unit of the network, and a column for e
 
 A convolution's `units` are its filters. Each of its inputs and units has a row for every one of its `positions`, and
 if it is `pooled`, a row for each filter's mean follows.
+
+A *packed* worksheet holds a single example. The inputs and each hidden layer then lie side by side at the start of
+their rows, so that a set of lanes holds eight units, where it would hold one unit and seven blanks.
 """
 
 from collections import namedtuple
@@ -65,12 +68,16 @@ def new_worksheet(rows: int, outputs: int, examples: int) -> Worksheet:
     return Worksheet(sums, activities, slopes, deltas, targets, shares, held)
 
 
+def packed(sheet: Worksheet) -> Worksheet:
+    return sheet._replace(rows=sheet.rows[:1])
+
+
 @anywhere
 def parameters(layer: Layer, weights: Floats) -> tuple[Floats, Floats]:
     """The layer's matrix W and biases b, as views of a flat vector."""
     first_bias = layer.first_weight + layer.units * layer.inputs
-    W = as_matrix(weights[layer.first_weight :], layer.units, layer.inputs)
-    return W, weights[first_bias : first_bias + layer.biases]
+    W = as_matrix(weights, layer.units, layer.inputs, layer.first_weight)
+    return W, as_matrix(weights, 1, layer.biases, first_bias)[0]
 
 
 @anywhere
@@ -87,10 +94,15 @@ def pooled_rows(layer: Layer) -> slice:
 
 
 @anywhere
-def side_by_side(layer: Layer, below: Floats, own: Floats) -> tuple[Floats, Floats]:
-    """Rows of the layer's inputs and of its units, with a convolution's positions as further columns."""
-    columns = layer.positions * own.shape[1]
-    return as_matrix(below, layer.inputs, columns), as_matrix(own, layer.units, columns)
+def blocks(layer: Layer, matrix: Floats, examples: int) -> tuple[Floats, Floats]:
+    """The layer's inputs and its units in a worksheet's matrix, with a convolution's positions as further columns."""
+    width, columns = matrix.shape[1], layer.positions * matrix.shape[1]
+    below, own = layer.first_row * width - layer.inputs * columns, layer.first_row * width
+    if examples > 1:
+        inputs, units = (layer.inputs, columns), (layer.units, columns)
+    else:
+        inputs, units = (padded(layer.inputs), 1), (padded(layer.units), 1) if layer.hidden else (layer.units, width)
+    return as_matrix(matrix, inputs[0], inputs[1], below), as_matrix(matrix, units[0], units[1], own)
 
 
 def listed(layers: Layers) -> list[Layer]:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import inner, kernel
-from engine.compiled.lanes import LANES, gather, load, spread, store, total
-from engine.compiled.products import correlate, multiply, sum_rows
+from engine.compiled.lanes import LANES, as_matrix, gather, load, load_some, spread, store, total
+from engine.compiled.products import correlate, multiply, multiply_back, scale_each, sum_rows
 from engine.network import losses
 from engine.network.activations import activate_all
 from engine.network.convolution import cut_patches, pool, unpool
 from engine.network.dropout import drop
-from engine.network.layout import Layers, Worksheet, parameters, rows_of, side_by_side
+from engine.network.layout import Layers, Worksheet, blocks, parameters
 from engine.network.losses import Loss
 
 
@@ -46,6 +46,13 @@ def present(examples: Examples, rows: Integers, share: float, sheet: Worksheet) 
 @inner
 def fetch(examples: Examples, sheet: Worksheet) -> None:
     """Give each column the inputs and targets of the example that it holds."""
+    if len(sheet.rows) == 1:  # A packed worksheet takes the inputs as they lie.
+        x = as_matrix(sheet.activities, 1, sheet.activities.size)
+        for first in range(0, examples.inputs.shape[1], LANES):
+            store(x, 0, first, load_some(examples.inputs, sheet.rows[0], first))
+        for k in range(examples.targets.shape[1]):
+            store(sheet.targets, k, 0, spread(examples.targets[sheet.rows[0], k]))
+        return
     for first in range(0, len(sheet.rows), LANES):
         for i in range(examples.inputs.shape[1]):
             store(sheet.activities, i, first, gather(examples.inputs, sheet.rows, first, i))
@@ -55,12 +62,12 @@ def fetch(examples: Examples, sheet: Worksheet) -> None:
 
 @inner
 def forward(layers: Layers, weights: Floats, sheet: Worksheet, with_slopes: bool) -> None:
+    count = len(sheet.rows)
     for layer in layers:
         W, b = parameters(layer, weights)
-        below, own = rows_of(layer)
-        Z, Y, S = sheet.sums[own], sheet.activities[own], sheet.slopes[own]
-        X, product = side_by_side(layer, sheet.activities[below], Z)
-        multiply(W, X, b, product)
+        X, Y = blocks(layer, sheet.activities, count)
+        Z, S = blocks(layer, sheet.sums, count)[1], blocks(layer, sheet.slopes, count)[1]
+        multiply(W, X, b, Z)
         activate_all(layer.activation, Z, Y, S, with_slopes)
         drop(sheet.dropout, layer, sheet.rows, Y, S)
         pool(sheet.sources, layer, sheet.activities, sheet.slopes)
@@ -69,13 +76,14 @@ def forward(layers: Layers, weights: Floats, sheet: Worksheet, with_slopes: bool
 @inner
 def compare(network: Network, sheet: Worksheet) -> tuple[float, float]:
     """Set the output layer's δ. Returns these examples' shares of the loss and of the accuracy."""
-    _, own = rows_of(network.layers[-1])
-    Z, Y, D, T = sheet.sums[own], sheet.activities[own], sheet.deltas[own], sheet.targets
+    top, count, T = network.layers[-1], len(sheet.rows), sheet.targets
+    Z, Y = blocks(top, sheet.sums, count)[1], blocks(top, sheet.activities, count)[1]
+    S, D = blocks(top, sheet.slopes, count)[1], blocks(top, sheet.deltas, count)[1]
     loss, accuracy = spread(0.0), spread(0.0)
     for first in range(0, Z.shape[1], LANES):
         log_normalizer = losses.softmax(Z, Y, first) if network.softmax else spread(0.0)
         if network.loss == Loss.squared:
-            error = losses.squared(Y, sheet.slopes[own], T, D, first)
+            error = losses.squared(Y, S, T, D, first)
             if network.softmax:
                 losses.back_through_softmax(Y, D, first)
         elif network.loss == Loss.hinge:
@@ -93,23 +101,18 @@ def compare(network: Network, sheet: Worksheet) -> tuple[float, float]:
 
 
 @inner
-def backward(layers: Layers, weights: Floats, sheet: Worksheet, count: int, gradient: Floats) -> None:
-    activities, slopes, deltas = sheet.activities, sheet.slopes, sheet.deltas
+def backward(layers: Layers, weights: Floats, sheet: Worksheet, gradient: Floats) -> None:
+    count = len(sheet.rows)
     for depth in range(len(layers) - 1, -1, -1):
         layer = layers[depth]
-        below, own = rows_of(layer)
-        unpool(sheet.sources, layer, slopes, deltas)
-        X, D = side_by_side(layer, activities[below], deltas[own])
+        unpool(sheet.sources, layer, sheet.slopes, sheet.deltas)
+        X, (D_below, D) = blocks(layer, sheet.activities, count)[0], blocks(layer, sheet.deltas, count)
         W_gradient, b_gradient = parameters(layer, gradient)
-        correlate(D, X, W_gradient, count * layer.positions)
+        correlate(D, X, W_gradient)
         sum_rows(D, b_gradient)
         if depth > 0:
-            W, b = parameters(layer, weights)
-            D_below, S_below = deltas[below], slopes[below]
-            multiply(W.T, D, b[:0], D_below)
-            for i in range(layer.inputs):
-                for first in range(0, D.shape[1], LANES):
-                    store(D_below, i, first, load(D_below, i, first) * load(S_below, i, first))
+            multiply_back(parameters(layer, weights)[0], D, D_below)
+            scale_each(D_below, blocks(layer, sheet.slopes, count)[0])
 
 
 @kernel
@@ -124,7 +127,7 @@ def batch_gradient(
         present(examples, taken, 1 / len(rows), sheet)
         forward(network.layers, weights, sheet, with_slopes=True)
         compare(network, sheet)
-        backward(network.layers, weights, sheet, len(taken), into)
+        backward(network.layers, weights, sheet, into)
         if start:
             for k in range(len(gradient)):
                 gradient[k] += part[k]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.arrays import Floats, Integers
 from engine.compiled.jit import inner, kernel, pasted, separate
 from engine.compiled.lanes import LANES, as_matrix, gather, load, load_down, store
-from engine.compiled.products import multiply, sum_rows
+from engine.compiled.products import multiply_many, sum_rows
 from engine.network.losses import softmax
 from engine.recurrent.cells import HIDDEN, lstm_backward, lstm_carry_back, lstm_forward, tanh_backward, tanh_forward
 
@@ -45,7 +45,7 @@ def flat(array: Floats, rows: int) -> Floats:
 @separate
 def product(W: Floats, X: Floats, b: Floats, Z: Floats) -> None:
     """Z = W X + b."""
-    multiply(W, X, b, Z)
+    multiply_many(W, X, b, Z)
 
 
 @inner

@@ -40,8 +40,13 @@ def multiply(W: Runs, X: Floats, b: Runs, Z: Floats) -> None:
     product(W, in_lanes(X), b, in_lanes(Z))
 
 
+@for_runs_abreast(products.multiply_back)
+def multiply_back(W: Runs, D: Floats, P: Floats) -> None:
+    product(W.T, in_lanes(D), W[0, :0], in_lanes(P))
+
+
 @for_runs_abreast(products.correlate)
-def correlate(D: Floats, X: Floats, G: Runs, examples: int) -> None:
+def correlate(D: Floats, X: Floats, G: Runs) -> None:
     deltas = in_lanes(D)
     product(deltas, in_lanes(X).T, deltas[0, :0], G)
 

@@ -56,7 +56,7 @@ def batch_gradient(network: Network, courses: Courses, start: int, end: int, wei
         present(courses, position, sheet)
         forward(network.layers, weights, sheet, True)
         compare(network, sheet)
-        backward(network.layers, weights, sheet, len(shares), part if position > start else gradient)
+        backward(network.layers, weights, sheet, part if position > start else gradient)
         if position > start:
             for k in range(len(gradient)):
                 gradient[k] += part[k]
