@@ -10,17 +10,14 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-<<<<<<< HEAD
 from app.access.guards import body_limit
 from app.access.public import route_path
-=======
 from app.bodies import TooManyValuesError, ValueLimit
-from app.guards import body_limit
-from app.public import route_path
 from app.routes import document
->>>>>>> 975a77e (Bound what validating a body can cost, and document refusals in OpenAPI)
 from app.routes.pages import missing_page
+from app.store.database import cause_of
 from app.store.runs import NotFoundError
+from engine.allowance import NotYetError
 from engine.errors import InputError
 from engine.spec.run import complaint, field_name
 
@@ -73,16 +70,22 @@ def install(app: FastAPI) -> None:
         place = "query" if request.method == "GET" else "body"
         return _invalid(request, [{"loc": (place, error.field), "msg": str(error), "type": "value_error"}])
 
+    @app.exception_handler(NotYetError)
+    async def _(request: Request, error: NotYetError) -> Response:
+        return _refuse(request, 429, f"{error}.", {"Retry-After": "1"})
+
     @app.exception_handler(NotFoundError)
     async def _(request: Request, error: NotFoundError) -> Response:
         return _refuse(request, 404, str(error))
 
     @app.exception_handler(OperationalError)
     async def _(request: Request, error: OperationalError) -> Response:
-        return _refuse(request, 503, f"The server's store cannot be used at the moment: {error.orig}.")
+        return _refuse(request, 503, f"The server's store cannot be used at the moment: {cause_of(error)}.")
 
     @app.exception_handler(HTTPException)
     async def _(request: Request, error: HTTPException) -> Response:
+        if isinstance(cause := error.__cause__, OSError):  # A large file waits on the disk while it arrives.
+            return _refuse(request, 503, f"The server cannot take the file, perhaps because its disk is full: {cause}.")
         if error.status_code == 400:
             return _invalid(request, [{"loc": ["body"], **_unreadable(request, error.detail)}])
         too_long = error.status_code == 413 and not isinstance(error, TooManyValuesError)

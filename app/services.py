@@ -17,6 +17,7 @@ from app.uploads import Uploads
 from app.work.supervisor import Supervisor
 from app.work.sweeper import Sweeper
 from app.work.threads import Threads
+from engine.allowance import allowance
 from engine.experiment import Experiment, prepare
 from engine.spec.run import RunSpec
 from engine.training import Slice, begin
@@ -36,10 +37,10 @@ class Services:
         self.sweeper = Sweeper(self.supervisor, self.supplier)
 
     async def compute(self, work: Callable[[], Result]) -> Result:
-        """Use the engine from a thread. Overflow is no accident there: it becomes null, or a diverged run."""
+        """Use the engine from a thread, on one allowance. Overflow there becomes null, or a diverged run."""
         await self.supervisor.ready.wait()
         with self.supervisor.foreground.working():
-            return await self.threads.do(visitor.get(), np.errstate(all="ignore")(work))
+            return await self.threads.do(visitor.get(), allowance()(np.errstate(all="ignore")(work)))
 
     async def start_runs(
         self, owner: str, specs: list[RunSpec], saved: bool = True, parent_id: str | None = None

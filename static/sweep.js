@@ -42,10 +42,7 @@ async function showPicture() {
   showIf(metricMenu, sweep.results.length);
   const { title, sentence, traces, layout } = figureOf(sweep, metric);
   setText(byId("picture-title"), title);
-  setText(
-    byId("sentence"),
-    sweep.results.length ? `${sentence} A click opens the run.` : "No cell has ended yet.",
-  );
+  setText(byId("sentence"), sweep.results.length ? `${sentence} A click opens the run.` : "No cell has ended yet.");
   const quiet = { gridcolor: `${palette.muted}22`, zeroline: false, automargin: true };
   const isNew = !plot.on;
   const look = {

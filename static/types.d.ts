@@ -109,7 +109,7 @@ interface Moment {
   step: number;
   weights: number[] | null;
   metrics: Record<string, number>;
-  agrees: boolean;
+  agrees: boolean | null;
   [part: string]: any;
 }
 

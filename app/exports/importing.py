@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from app.exports.checks import check_upload, check_vectors, finite, rising, take
 from app.exports.run_file import Description, RunFile, with_upload_ids
-from app.store import owners, runs
+from app.store import runs
 from app.store.contents import METRIC
 from engine.arrays import Arrays, Integers
 from engine.data.table import TEST, Table
@@ -49,7 +49,6 @@ def checked(file: RunFile) -> Imported:
 
 def add(connection: Connection, owner: str, run: Imported) -> str:
     """An unfinished run waits, paused, until its new owner resumes it."""
-    owners.register(connection, owner)
     run_id = runs.add(connection, owner, run.experiment, run.whole, True, None)
     runs.change(connection, run_id, runs.ACTIVE, status="paused")
     runs.change(connection, run_id, ("paused", "finished"), engine_version=run.description.engine_version)

@@ -30,12 +30,12 @@ def _refusals(path: str, operation: dict[str, Any]) -> dict[str, Any]:
     has_body, has_caller = "requestBody" in operation, "security" in operation
     retry = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
     possible = {
-        "401": has_caller and _refusal("An owner's action without a credential, or an unknown token"),
-        "403": _refusal("Another owner's, a missing class key, or a foreign `Host` or `Origin`"),
+        "401": has_caller and _refusal("A credential or the class key is needed, or the token is unknown"),
+        "403": _refusal("Another owner's, or a foreign `Host` or `Origin`"),
         "404": ("{" in path or has_body) and _refusal("What it names is not there, or is someone else's upload"),
         "413": has_body and _refusal("The body is past its limit"),
         "422": "422" in operation["responses"] and _refusal("A field or parameter is wrong, or past its limit", Faults),
-        "429": _refusal("A quota is used up for now") | {"headers": retry},
+        "429": _refusal("A quota is used up for now, or a far step is still being recomputed") | {"headers": retry},
         "503": _refusal("The store cannot be used, or the server is stopping"),
     }
     return {status: answer for status, answer in possible.items() if answer}

@@ -79,7 +79,8 @@ async def export_calls(run_id: str, request: Request, services: ServicesDep) -> 
             pytorch.check_possible(spec)
         except InputError as error:
             reason = error.message
-        return json_answer({**calls(spec, str(request.base_url).rstrip("/")), "no_script": reason})
+        written = calls(spec, str(request.base_url).rstrip("/"), bool(services.settings.class_key))
+        return json_answer(written | {"no_script": reason})
 
     return await services.compute(write)
 

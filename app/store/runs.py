@@ -70,7 +70,7 @@ def get_recording(connection: Connection, run_id: str, experiment: Experiment | 
     state = contents.read_state(connection, run_id, get(connection, run_id).stop_reason)
     log = contents.read_log(connection, run_id)
     assert log, "every run has its first frame"
-    return Recording(experiment or contents.read_experiment(connection, run_id), log, state)
+    return Recording(experiment or contents.read_experiment(connection, run_id), log, state, run_id)
 
 
 def newest_first(

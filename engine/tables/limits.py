@@ -29,7 +29,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def check_members(archive: BinaryIO) -> None:
-    """Opening a zip archive lists them all, at ten times their size. So the marks of their entries are counted first."""
+    """Opening a zip archive lists them all, at ten times their size. So their entries' marks are counted first."""
     archive.seek(0)
     members = sum(piece.count(b"PK\x01\x02") for piece in iter(lambda: archive.read(2**20), b""))
     require(members <= MAX_MEMBERS, "file", f"it is an archive of more than {MAX_MEMBERS:,} files, which is the limit")

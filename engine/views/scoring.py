@@ -1,4 +1,4 @@
-"""How good a network's predictions are, and where they go wrong. Test rows appear only where `on_test_rows` is called."""
+"""How good a network's predictions are, and where they go wrong. Only `on_test_rows` sees the test rows."""
 
 from collections.abc import Callable, Sequence
 

@@ -111,7 +111,11 @@ function openDialog({ about: { settings } }) {
     "dialog",
     { class: "sweeping", "aria-label": "Sweep", onclose: () => dialog.remove(), oninput: showCount },
     h("h2", {}, `Which settings work for “${runTitle(selectedIndex())}”?`),
-    h("p", { class: "muted" }, "A sweep trains this run again for each combination of values. Each such run is a cell."),
+    h(
+      "p",
+      { class: "muted" },
+      "A sweep trains this run again for each combination of values. Each such run is a cell.",
+    ),
     presets,
     list,
     button("+ Vary another field", addField, { class: "link" }),

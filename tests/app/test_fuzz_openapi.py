@@ -2,7 +2,7 @@
 Schemathesis against every operation of the OpenAPI document: no 500, and every answer is as the document says.
 
 Made-up ids would only ever give 404, so most are replaced by those of real runs, sweeps, shares and uploads.
-`FUZZ_TIMES=30 pytest tests/app/test_openapi.py` tries thirty times as many requests.
+`FUZZ_TIMES=30 pytest tests/app/test_fuzz_openapi.py` tries thirty times as many requests.
 """
 
 import io
@@ -139,28 +139,5 @@ def test_no_request_makes_the_server_fail_or_contradict_its_document(server, cli
     with requests.Session() as session:
         session.trust_env, session.headers["Authorization"] = False, client.headers["Authorization"]
         for operation in sorted(operations, key=lambda each: each.method.upper() == "DELETE"):
-            import time
-
-            t = time.process_time()
-            w = time.time()
-            try:
-                statuses[operation.label] = fuzz(operation, things, session, client)
-            except BaseException as e:
-                print(
-                    "FAIL",
-                    operation.label,
-                    repr(e)[:300],
-                    str(getattr(e, "message", e))[:1200],
-                    [str(x)[:600] for x in getattr(e, "exceptions", [])],
-                    flush=True,
-                )
-            from collections import Counter
-
-            print(
-                operation.label,
-                dict(Counter(statuses[operation.label])),
-                round(time.process_time() - t, 2),
-                round(time.time() - w, 1),
-                flush=True,
-            )
+            statuses[operation.label] = fuzz(operation, things, session, client)
     assert [label for label, seen in statuses.items() if set(seen) == {404}] == []

@@ -57,7 +57,11 @@ def test_pages_and_downloads(client, server):
     for text in ("plain", TEXT):
         run = start(client, **spec_with(text))
         share = answer(client.post("/shares", json={"runs": [run["id"]], "view": {"options": {text: text}}}), 201)
-        body = {"title": text, "base": spec_with(text), "vary": {"title": [text, f"\t{text}"], "data.names.0": [f" {text}"]}}
+        body = {
+            "title": text,
+            "base": spec_with(text),
+            "vary": {"title": [text, f"\t{text}"], "data.names.0": [f" {text}"]},
+        }
         sweep = answer(client.post("/sweeps?wait=30", json=body), 201)
         links = [run["url"], share["url"], sweep["url"], f"{server.url}/embed/r/{run['id']}", f"{server.url}/runs"]
         pages = [client.get(link).raise_for_status().text for link in links]

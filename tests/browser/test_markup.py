@@ -13,7 +13,8 @@ from tests.support import answer, start
 
 # What markup would become if it were obeyed: an element, or a text that has lost part of itself.
 OBEYED = """(word) => {
-    const made = [...document.querySelectorAll("body :is(s, a[href$='/x'], a[*|href$='/x'])")].map((each) => each.outerHTML);
+    const made = [...document.querySelectorAll("body :is(s, a[href$='/x'], a[*|href$='/x'])")]
+        .map((each) => each.outerHTML);
     const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const shown = [];
     while (walk.nextNode()) if (!walk.currentNode.parentElement.closest("script")) shown.push(walk.currentNode.data);
@@ -25,7 +26,8 @@ HOVERS = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap((plo
         if (!trace.visible || !trace.xaxis || trace.hoverinfo === "skip") return [];
         Plotly.Fx.unhover(plot);
         Plotly.Fx.hover(plot, [{ curveNumber, pointNumber: trace.z ? [0, 0] : 0 }]);
-        return [...plot.querySelectorAll(".hovertext .line, .hovertext text:not(:has(.line))")].map((line) => line.textContent);
+        return [...plot.querySelectorAll(".hovertext .line, .hovertext text:not(:has(.line))")]
+            .map((line) => line.textContent);
     }))"""
 
 
@@ -61,9 +63,17 @@ def table(target):
 SPECS = {
     "classes": lambda client: {"data": {"id": uploaded(client, table(lambda k: WORD + "xy"[k % 5 > 2]))}},
     "neuron": lambda client: {"data": {"id": uploaded(client, table(lambda k: k / 3))}, "model": {"hidden": []}},
-    "perceptron": lambda client: {"kind": "perceptron", "data": {"id": uploaded(client, table(lambda k: WORD + "xy"[k % 2]))}},
+    "perceptron": lambda client: {
+        "kind": "perceptron",
+        "data": {"id": uploaded(client, table(lambda k: WORD + "xy"[k % 2]))},
+    },
     "window": lambda client: {"kind": "window", "data": {"id": uploaded(client, tagged(), "conll")}},
-    "stack": lambda client: {"kind": "boltzmann", "machine": "stack", "pretraining": {"steps": 2}, "data": {"x": [[0, 1, 0, 1], [1, 0, 1, 0]] * 10, "y": [WORD + "x", WORD + "y"] * 10}},
+    "stack": lambda client: {
+        "kind": "boltzmann",
+        "machine": "stack",
+        "pretraining": {"steps": 2},
+        "data": {"x": [[0, 1, 0, 1], [1, 0, 1, 0]] * 10, "y": [WORD + "x", WORD + "y"] * 10},
+    },
 }
 
 
@@ -75,7 +85,6 @@ def test_markup_in_data_stays_text(visit, server, name):
         link = answer(client.post("/shares", json={"runs": [run["id"], other["id"]]}), 201)["url"]
     visitor = every_panel(visit(link))
     assert check_page(visitor)
-    visitor.page.screenshot(path=f"/tmp/input/{name}.png")
     if name == "classes":
         visitor.panel("decision").locator(".save-picture").click()
         with visitor.page.expect_download() as download:

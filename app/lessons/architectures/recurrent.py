@@ -45,8 +45,8 @@ LESSON = Lesson(
 
         It inherits the trouble of depth too. This net sees a bit, then distracting letters, and must give the bit back
         [[delay]] steps later. Each step back multiplies the gradient by $W_\text{rec}$ and by a slope of tanh.
-        Factors below 1 make it vanish, and factors above 1 make it explode. Before training, the share that gets back to the bit is
-        [[tanh]]. Learning then depends on luck.
+        Factors below 1 make it vanish, and factors above 1 make it explode. Before training, the share that gets
+        back to the bit is [[tanh]]. Learning then depends on luck.
 
         An *LSTM* adds a cell that is copied from step to step, multiplied only by a *forget gate*. With that gate near
         1, the share is [[lstm]]. Press Play to watch both learn.

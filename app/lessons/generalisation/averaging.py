@@ -42,7 +42,7 @@ LESSON = Lesson(
         To predict, all units are on, which roughly averages those networks. The held-out error falls from [[plain]] to
         [[dropped]].
     """,
-    predict="In the first tab, make the eight members linear, so that they nearly agree. Does averaging still gain much?",
+    predict="In the first tab, make the eight members linear, so they nearly agree. Does averaging still gain much?",
     answer="""
         No. Their lines are much alike, so there is little to cancel. Yet on so few points they do no worse: averaging
         softens overfitting, and does not undo it.

@@ -87,8 +87,8 @@ LESSON = Lesson(
         The held-out error falls from [[plain]] to [[decayed]]. Large weights pay most, so the work is spread over many
         small ones: the largest is [[largest]].
 
-        *L1* charges $\lambda {|w|}$. Its pull does not weaken near zero, so it finishes the job: [[zero]] of the weights
-        end at exactly zero, and the network is *sparse*.
+        *L1* charges $\lambda {|w|}$. Its pull does not weaken near zero, so it finishes the job: [[zero]] of the
+        weights end at exactly zero, and the network is *sparse*.
 
         *Weight elimination* charges $\lambda w^2 / (1 + w^2)$. That is decay for small weights, and nearly a flat fee
         for large ones. So [[tiny]] shrink below 0.01, while the largest keeps a size of [[kept]].

@@ -47,7 +47,7 @@ LESSON = Lesson(
         This helps most where weights differ in scale, as those of a deep network’s layers do. *Adam* combines both
         ideas: a velocity, divided by $\sqrt{s}$.
     """,
-    predict="Is β = 0.99 better still? And in the second tab, does RMSprop keep its lead if the ravine runs diagonally?",
+    predict="Is β = 0.99 better still? In the second tab, does RMSprop keep its lead if the ravine runs diagonally?",
     answer="""
         Neither. With so little friction the run swings to and fro for a long time. In a diagonal ravine both weights
         are steep, so RMSprop slows both, and creeps along the floor too.

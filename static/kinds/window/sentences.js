@@ -58,7 +58,9 @@ export const sentences = {
         [earlier.disabled, later.disabled] = [found.earlier === null, found.later === null];
         setText(other, found.held_out ? "Show training" : "Show held out");
         const score = about.settings.loss === "softmax" ? "probability" : "score over the threshold";
-        frame.say(`Below: the class given${about.words.first_entity ? " (O is none)" : ""} and its ${score}. Underline: the true class.`);
+        frame.say(
+          `Below: the class given${about.words.first_entity ? " (O is none)" : ""} and its ${score}. Underline: the true class.`,
+        );
         const wrong = found.tags.filter(
           (/** @type {number} */ tag, /** @type {number} */ k) => tag !== found.chosen[k],
         );

@@ -149,9 +149,7 @@ export const vectors = {
         });
         showKey(about, palette);
         frame.say(sentence(about));
-        frame.report(
-          `Shading: the class that “${found.words[0]}” would get there. Click another word.`,
-        );
+        frame.report(`Shading: the class that “${found.words[0]}” would get there. Click another word.`);
       },
       destroy: () => chart.destroy(),
     };
