@@ -8,6 +8,9 @@ from importlib.util import find_spec
 NAMES = (
     "server",
     "hall",
+    "soak",
+    "limits",
+    "everything",
     "training",
     "optimizers",
     "surface",

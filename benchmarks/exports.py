@@ -5,6 +5,7 @@ from typing import Any
 
 import httpx
 
+from benchmarks.looks import EXPORTS
 from benchmarks.report import post_run, seconds, show
 from benchmarks.serving import Server
 
@@ -17,7 +18,6 @@ RUNS: dict[str, dict[str, Any]] = {
         "stop": {"steps": 50_000},
     },
 }
-EXPORTS = ("frames.csv", "weights.npz", "weights.json", "calls", "train.py", "page.html", "run.ravine")
 
 
 def _measure(client: httpx.Client, size: str) -> None:

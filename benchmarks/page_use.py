@@ -14,7 +14,7 @@ IS_CURRENT = """async () => {
 PATIENCE = 120  # seconds; a kind may have to compile
 
 
-def _await_results(page: Page) -> None:
+def await_results(page: Page) -> None:
     deadline = time.monotonic() + PATIENCE
     while not page.evaluate(IS_CURRENT):
         if time.monotonic() > deadline:
@@ -27,7 +27,7 @@ def _press(page: Page, name: str) -> None:
 
 def _choose(page: Page, model: str) -> None:
     page.get_by_label("Model", exact=True).select_option(model)
-    _await_results(page)
+    await_results(page)
 
 
 def _change_panels(page: Page) -> None:
@@ -49,7 +49,7 @@ def _drag(page: Page) -> None:
     page.mouse.down()
     page.mouse.move(x - 20, y + 10, steps=10)
     page.mouse.up()
-    _await_results(page)
+    await_results(page)
 
 
 def _open_dialogs(page: Page) -> None:
