@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from app.encoding import to_json
+from app.terminal import harmless
 
 What = Literal["run", "sweep"]
 LOCAL_TABLE = "file"  # stands for an upload's id
@@ -20,7 +21,7 @@ def carry_out(what: What, content: bytes, table: Path | None, server: str | None
     if not isinstance(fields, dict):
         sys.exit("The spec must be a JSON object.")
     result = _on_server(what, fields, table, server, token) if server else _here(what, fields, table)
-    sys.stdout.buffer.write(to_json(result) + b"\n")
+    sys.stdout.buffer.write(f"{harmless(to_json(result).decode())}\n".encode())
 
 
 def _on_upload(what: What, fields: Any, upload_id: str) -> Any:
@@ -44,9 +45,10 @@ def _here(what: What, fields: dict[str, Any], table: Path | None) -> dict[str, A
         supplies = local_work.supplies_from(table, LOCAL_TABLE)
         return train(_on_upload(what, fields, LOCAL_TABLE) if table else fields, supplies)
     except ValidationError as error:
-        sys.exit("\n".join(f"{field_name(each) or 'spec'}: {complaint(each)}" for each in error.errors()[:10]))
+        complaints = (f"{field_name(each) or 'spec'}: {complaint(each)}" for each in error.errors()[:10])
+        sys.exit(harmless("\n".join(complaints)))
     except InputError as error:
-        sys.exit(str(error))
+        sys.exit(harmless(error))
 
 
 def _on_server(what: What, fields: dict[str, Any], table: Path | None, server: str, token: str | None) -> Any:
@@ -67,4 +69,4 @@ def _on_server(what: What, fields: dict[str, Any], table: Path | None, server: s
                     job.cancel()
                 raise
     except RavineError as error:
-        sys.exit(str(error))
+        sys.exit(harmless(error))

@@ -67,7 +67,8 @@ def _through_client(server: Server, spec: Json, name: str, folder: Path) -> None
             try:
                 times[call] = seconds(work)
             except RavineError as error:
-                assert error.status == 422, error
+                if error.status != 422:  # as for what this kind lacks
+                    raise
     slow = ", ".join(f"{call} {taken:.2f}" for call, taken in times.items() if taken > SLOW)
     show(f"{name}: client, training", training, "s", note=slow)
 

@@ -1,6 +1,6 @@
 """The stated limits, tried at and just past each, on a server whose memory and time are capped. Linux only.
 
-At a limit the request must be accepted, and a run that it starts is looked at in every way. Past it, it must be refused.
+At a limit the request must be accepted, and its run is looked at in every way. Past it, it must be refused.
 """
 
 import sys

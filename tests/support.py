@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -18,6 +19,7 @@ from engine.training import advance, begin
 
 ENDLESS = {"rate": 0.001, "steps": 10**9, "batch_size": 1}
 # Long enough to be interrupted, and chaotic, so that one wrong bit would show at the end.
+ROOT = Path(__file__).parents[1]
 SECONDS_LONG = {
     "rate": 0.3,
     "steps": 1_000_000,

@@ -1,7 +1,7 @@
 """Plotly figures of runs and sweeps. Plotly reads markup in labels, so users' text is escaped."""
 
-from html import escape
 from typing import Any
+from xml.sax.saxutils import escape  # Plotly would show the `&quot;` of `html.escape` as it stands.
 
 import numpy as np
 import plotly.graph_objects as go

@@ -10,6 +10,7 @@ import orjson
 
 from app.client.connection import Connection, Json, RavineError
 from app.progress import progress_bar
+from app.terminal import harmless
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -87,7 +88,7 @@ class Job(ABC):
     def figure(self) -> "Figure": ...
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.url}: {self._standing()}>"
+        return harmless(f"<{type(self).__name__} {self.url}: {self._standing()}>")
 
     def _repr_html_(self) -> str:
         title = self.about["title"] or type(self).__name__
@@ -95,6 +96,6 @@ class Job(ABC):
 
     def _repr_mimebundle_(self, **_: Any) -> Json:
         """A notebook shows the first of these that it can."""
-        figure = self.refresh().figure()
-        figure.update_layout(title_subtitle_text=f'{escape(self._standing())} · <a href="{escape(self.url)}">open</a>')
+        figure, standing = self.refresh().figure(), escape(self._standing(), quote=False)
+        figure.update_layout(title_subtitle_text=f'{standing} · <a href="{escape(self.url)}">open</a>')
         return {"application/vnd.plotly.v1+json": orjson.loads(figure.to_json()), "text/html": self._repr_html_()}

@@ -10,15 +10,14 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 FILE = "ravine.sqlite"
-# FULL makes every commit reach the disk, so what was acknowledged survives a power cut too.
-PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "journal_size_limit=4194304")
+PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "journal_size_limit=4194304")
 
 
 class StoreError(Exception):
@@ -33,11 +32,8 @@ def cause_of(error: Exception) -> str:
 
 class Database:
     def __init__(self, folder: Path) -> None:
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(folder / FILE)), pool_size=16, hide_parameters=True
-        )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+        # FULL makes every commit reach the disk, so what was acknowledged survives a power cut too.
+        self.engine, self._unsynced = _engine(folder, "FULL"), _engine(folder, "NORMAL")
         self._writer, self._readers = ThreadPoolExecutor(1, "store-writer"), ThreadPoolExecutor(4, "store-reader")
         self._lock = FileLock(folder / "ravine.lock", timeout=1)
         try:
@@ -77,18 +73,39 @@ class Database:
         """Writes begin at once and happen in the order of these calls."""
         return asyncio.wrap_future(self._writer.submit(lambda: self.transact(work, *args, **kwargs)))
 
+    def write_progress(
+        self,
+        work: Callable[Concatenate[Connection, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> asyncio.Future[Result]:
+        """A write that does not wait for the disk. A power cut may undo the latest, which are then computed again."""
+
+        def transact() -> Result:
+            with self._unsynced.begin() as connection:
+                return work(connection, *args, **kwargs)
+
+        return asyncio.wrap_future(self._writer.submit(transact))
+
     def close(self) -> None:
         self._writer.shutdown()
         self._readers.shutdown()
+        self._unsynced.dispose()
         self.engine.dispose()
         self._lock.release()
 
 
-def _configure(connection: Any, _: Any) -> None:
-    # Left to itself, sqlite3 opens no transaction for reads or schema changes. The "begin" listener opens them all.
-    connection.isolation_level = None
-    for pragma in PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+def _engine(folder: Path, synchronous: str) -> Engine:
+    def configure(connection: Any, _: Any) -> None:
+        # Left to itself, sqlite3 opens no transaction for reads or schema changes. The "begin" listener opens them all.
+        connection.isolation_level = None
+        for pragma in (*PRAGMAS, f"synchronous={synchronous}"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    engine = create_engine(URL.create("sqlite", database=str(folder / FILE)), pool_size=16, hide_parameters=True)
+    event.listen(engine, "connect", configure)
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
 
 
 def _migrate(connection: Connection) -> None:

@@ -140,7 +140,8 @@ class Supervisor:
         experiment, unchecked = job.cargo, 0
         committing: asyncio.Future[bool] | None = None
         while state.stop_reason is None:
-            effort = self._effort(experiment.learner.size) if committing else FIRST_SLICE
+            is_crowded = len(self._tasks) > 2 * self.pool.size  # Then an early picture is not worth another turn.
+            effort = self._effort(experiment.learner.size) if committing or is_crowded else FIRST_SLICE
             part = await self.pool.do(job, worker.train, state, steps_within(experiment, state, effort))
             if committing and not await committing:
                 return
@@ -151,7 +152,7 @@ class Supervisor:
                 await self.storage.check(job.owner)
                 unchecked = 0
             # The next slice trains while this one is written.
-            state, committing = part.state, self.database.write(runs.commit_slice, job.id, part)
+            state, committing = part.state, self.database.write_progress(runs.commit_slice, job.id, part)
             committing.add_done_callback(partial(self._committed, job.id))
         if committing:
             await committing

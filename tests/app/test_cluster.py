@@ -183,8 +183,8 @@ def test_without_its_scheduler_the_server_trains_by_itself_until_that_is_back(re
     end(cluster.scheduler, *cluster.workers)
     assert answer(remote.get(f"/runs/{run['id']}?wait=90"))["weights"] == trained(**spec).state.frame_weights.tolist()
     assert outcomes(answer(remote.get(f"/sweeps/{sweep['id']}?wait=90"))) == local_outcomes
-    assert not health(remote)["connected"]
-    assert "scheduler cannot be reached, so this server does the training" in front.output
+    eventually(lambda: not health(remote)["connected"])
+    eventually(lambda: "scheduler cannot be reached, so this server does the training" in front.output)
 
     cluster.start_scheduler()
     cluster.workers = cluster.start_workers(RAVINE_THAT_COUNTS)

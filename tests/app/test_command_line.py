@@ -6,16 +6,14 @@ import shutil
 import subprocess
 import sysconfig
 import venv
-from pathlib import Path
 
 import psutil
 import pytest
 from uv import find_uv_bin
 
 from benchmarks.serving import RAVINE, Server, free_port, plain_environment
-from tests.support import answer, eventually, spec_of, start, strict_json
+from tests.support import ROOT, answer, eventually, spec_of, start, strict_json
 
-ROOT = Path(__file__).parents[2]
 SPEC = spec_of(steps=500, title="Schlucht, 谷", data={"name": "iris"}, model={"hidden": [40, 30]})
 
 

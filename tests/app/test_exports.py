@@ -7,7 +7,6 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,9 +16,7 @@ from app.client import Client, RavineError
 from app.exports import limits
 from tests.app.exporting import MOONS, NASTY, RUNS, answers_in, export, imported, opened
 from tests.app.test_own_data import LINEAR, ROWS, SIZES, upload
-from tests.support import answer, inline, start
-
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT, answer, inline, start
 
 
 def arrays_in(content):

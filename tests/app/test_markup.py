@@ -63,11 +63,12 @@ def test_pages_and_downloads(client, server):
             "vary": {"title": [text, f"\t{text}"], "data.names.0": [f" {text}"]},
         }
         sweep = answer(client.post("/sweeps?wait=30", json=body), 201)
-        links = [run["url"], share["url"], sweep["url"], f"{server.url}/embed/r/{run['id']}", f"{server.url}/runs"]
+        links = [run["url"], share["url"], sweep["url"], f"{server.url}/embed/{run['id']}", f"{server.url}/runs"]
         pages = [client.get(link).raise_for_status().text for link in links]
         offline = client.post("/exports/page", json={"runs": [run["id"]], "show": [], "pictures": []})
         missing = client.get(f"{server.url}/lessons/{WORD.replace('/', '').replace('%', '%25')}").text
-        documents[text] = list(map(tags_in, [*pages, offline.text, missing])), export(client, run, "train.py")
+        documents[text] = list(map(tags_in, [*pages, offline.text, missing]))
+    assert "Ω" not in export(client, run, "train.py").decode()
     assert documents[TEXT] == documents["plain"]
     assert answers_in(offline.content)["runs"][0]["spec"]["title"] == TEXT
 

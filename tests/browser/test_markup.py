@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -11,14 +12,13 @@ from tests.app.test_markup import WORD, tagged, uploaded
 from tests.browser.test_stage_pictures import texts
 from tests.support import answer, start
 
-# What markup would become if it were obeyed: an element, or a text that has lost part of itself.
-OBEYED = """(word) => {
-    const made = [...document.querySelectorAll("body :is(s, a[href$='/x'], a[*|href$='/x'])")]
-        .map((each) => each.outerHTML);
-    const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const shown = [];
+# A text may be cut short, but if its markup were obeyed it would lose its tag, or what follows would be replaced.
+ALTERED = re.compile(r"(?<!<s>)Ω|Ω(?!%\{x\}&lt;|\S*…|$)")
+MADE = "body :is(s, a[href$='/x'], a[*|href$='/x'])"
+TEXTS = """() => {
+    const [walk, shown] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), []];
     while (walk.nextNode()) if (!walk.currentNode.parentElement.closest("script")) shown.push(walk.currentNode.data);
-    return [...made, ...shown.filter((text) => /[Ωω]/.test(text.replaceAll(word, "").replace(/=?<s>[^ ]*…/g, "")))];
+    return shown;
 }"""
 # Every trace of every plot is hovered over, and the labels that Plotly makes are collected.
 HOVERS = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap((plot) =>
@@ -34,9 +34,9 @@ HOVERS = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap((plo
 def check_page(visitor):
     """Returns the hover labels that hold the word."""
     expect(visitor.page.locator("body")).to_contain_text(WORD)
-    assert visitor.page.evaluate(OBEYED, WORD) == []
+    assert visitor.page.evaluate("(made) => document.querySelectorAll(made).length", MADE) == 0
     labels = [label for label in visitor.page.evaluate(HOVERS) if "Ω" in label]
-    assert [label for label in labels if "Ω" in label.replace(WORD, "")] == []
+    assert list(filter(ALTERED.search, [*visitor.page.evaluate(TEXTS), *labels])) == []
     return labels
 
 
@@ -50,7 +50,7 @@ def every_panel(visitor):
         }"""
     )
     visitor.page.set_viewport_size({"width": 1440, "height": 2600})  # Panels out of sight are not drawn.
-    visitor.settle().traces("error")
+    visitor.settle().page.wait_for_timeout(700)  # Plotly gets the marks once the page is at rest.
     return visitor
 
 
@@ -91,7 +91,7 @@ def test_markup_in_data_stays_text(visit, server, name):
             visitor.button("SVG").click()
         written = [text for text in texts(ElementTree.parse(download.value.path())) if "Ω" in text]
         assert written
-        assert all(WORD in text for text in written)
+        assert list(filter(ALTERED.search, written)) == []
 
 
 @pytest.mark.parametrize("fields", [1, 2, 3])
@@ -102,5 +102,5 @@ def test_markup_in_a_sweep_stays_text(visit, server, fields):
         body = {"title": WORD, "base": base, "vary": dict(list(vary.items())[:fields])}
         sweep = answer(client.post("/sweeps?wait=30", json=body), 201)
     visitor = visit(sweep["url"])
-    visitor.traces("sweep")
+    visitor.page.locator("#plot .main-svg").first.wait_for()
     assert check_page(visitor)

@@ -9,7 +9,7 @@ def test_eight_tabs_on_show_all_follow_their_runs(visit, server):
         runs = [start(client, wait=0, **ENDLESS)["id"] for _ in range(8)]
         for run in runs:
             answer(client.post(f"/runs/{run}/pause"))
-        share = {"view": {"panels": {"any": ["loss"]}}}
+        share = {"view": {"panels": {"any": ["formula"]}}}
         first, *others = [answer(client.post("/shares", json={"runs": [run], **share}), 201)["url"] for run in runs]
         tabs = [visit(first)]
         for link in others:
