@@ -1,5 +1,4 @@
-"""
-A limit on what a body holds, beside the one on its bytes.
+"""A shared server's limit on what a body holds, beside the one on its bytes.
 
 JSON is parsed and validated in two calls that nothing can interrupt. Their time and memory follow the number of values,
 and two bytes can spell one.

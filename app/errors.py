@@ -12,8 +12,7 @@ from starlette.exceptions import HTTPException
 
 from app.access.guards import body_limit
 from app.access.public import route_path
-from app.bodies import TooManyValuesError, ValueLimit
-from app.routes import document
+from app.bodies import TooManyValuesError
 from app.routes.pages import missing_page
 from app.store.database import cause_of
 from app.store.runs import NotFoundError
@@ -57,9 +56,6 @@ def _unreadable(request: Request, cause: str) -> dict[str, str]:
 
 
 def install(app: FastAPI) -> None:
-    app.add_middleware(ValueLimit)
-    document.install(app)
-
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(ValidationError)
     async def _(request: Request, error: RequestValidationError | ValidationError) -> Response:

@@ -11,11 +11,13 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from app import errors
 from app.access.admission import Admission
 from app.access.guards import Guards
+from app.bodies import ValueLimit
 from app.routes import (
     animations,
     assets,
     datasets,
     diagnosis,
+    document,
     embeds,
     events,
     exports,
@@ -55,9 +57,12 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    if services.settings.is_shared:
+        app.add_middleware(ValueLimit)
     app.add_middleware(Admission, services=services)
     app.add_middleware(Guards, settings=services.settings)
     errors.install(app)
+    document.install(app)
     assets.install(app)
     for module in (
         exports,

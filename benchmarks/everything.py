@@ -52,7 +52,7 @@ def _through_rest(client: httpx.Client, spec: Json, name: str) -> Json:
     show(f"{name}: REST, training", time.perf_counter() - began, "s", note=f"{run['step']:,} updates")
     looks = sorted((look for look in every_look(client, run) if look.answered), key=lambda look: -look.seconds)
     slow = ", ".join(f"{look.name} {look.seconds:.2f}" for look in looks if look.seconds > SLOW)
-    show(f"{name}: REST, median of {len(looks)} looks", looks[len(looks) // 2].seconds, "s", note=slow)
+    show(f"{name}: REST, median of {len(looks)} looks", 1000 * looks[len(looks) // 2].seconds, "ms", note=slow)
     return run
 
 

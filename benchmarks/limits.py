@@ -15,10 +15,12 @@ import psutil
 
 from benchmarks.limit_cases import CASES, Case
 from benchmarks.looks import every_look
-from benchmarks.report import seconds, show
+from benchmarks.report import post_run, seconds, show
 from benchmarks.serving import Server
 
 MEMORY_CAP, TIME_CAP = 4 * 2**30, 60  # bytes of data for each process, and seconds for each request
+KEY = "limits-key"
+SHARED = ["--class-key", KEY, "--owner-rate", "1000", "--owner-storage", "10000"]
 
 
 @contextmanager
@@ -68,10 +70,11 @@ def _try(server: Server, client: httpx.Client, case: Case) -> None:
 
 
 def main(*names: str) -> None:
-    with Server() as server, server.client() as client:
+    with Server(options=SHARED) as server, server.client(KEY) as client:
         process = psutil.Process(server.pid)
         for each in (process, *process.children()):
             each.rlimit(psutil.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+        client.headers["Authorization"] = f"Bearer {post_run(client, {})['owner_token']}"
         client.timeout = httpx.Timeout(TIME_CAP)
         for case in CASES:
             if not names or case.name in names:

@@ -36,7 +36,8 @@ def pieces(text: str) -> Iterator[str]:
 
 def _tidied(piece: str, separator: str, quotes: bool) -> str:
     """Without the padding that the csv module would take for values."""
-    require(len(piece) <= PIECE + MAX_LINE_LENGTH, "file", f"a line has more than {MAX_LINE_LENGTH:,} characters")
+    last_line = len(piece) - piece.rfind("\n", 0, -1) - 2  # No other is longer than PIECE.
+    require(last_line <= MAX_LINE_LENGTH, "file", f"a line has more than {MAX_LINE_LENGTH:,} characters")
     if separator in ("spaces", "wide_spaces"):
         piece = "\n".join(map(str.strip, piece.split("\n")))
         return piece.replace("\t", " ") if separator == "spaces" else re.sub(r"[ \t]{2,}", "\t", piece)

@@ -1,7 +1,9 @@
 """A server that a class shares: its key, and its quotas. Every visitor here comes from one address."""
 
+import json
 import re
 import socket
+import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -10,10 +12,11 @@ import pytest
 from app.access import class_key
 from app.access.public import PublicAddress
 from app.access.quotas import SHARED, BusyError, Quota, Rates, Tally
+from app.bodies import MAX_JSON_VALUES
 from app.client import Client, RavineError
 from app.launch import addresses
 from app.settings import Settings
-from benchmarks.serving import Server
+from benchmarks.serving import Server, plain_environment
 from tests.support import ENDLESS, answer, events, eventually, start
 
 QUOTAS = ["--owner-jobs", "2", "--max-jobs", "3", "--owner-storage", "1", "--owner-rate", "20"]
@@ -207,3 +210,18 @@ def test_guests_together_get_half_of_a_cap():
         return None
 
     assert (admitted(is_guest=True), admitted(is_guest=False)) == (5, 5)
+
+
+def test_a_body_of_millions_of_values_is_refused_before_it_is_parsed(student):
+    body = b'{"data": {"x": [' + b"[]," * (MAX_JSON_VALUES // 2) + b"[]]}}"
+    refusal = answer(student().post("/runs", content=body, headers={"Content-Type": "application/json"}), 413)
+    assert "5,000,000 values" in refusal["detail"]
+
+
+def test_the_exported_calls_take_the_key_from_the_environment(student, key):
+    client = student()
+    calls = answer(client.get(f"/runs/{start(client)['id']}/export/calls"))
+    assert key not in str(calls)
+    environment = plain_environment() | {"RAVINE_CLASS_KEY": key, "no_proxy": "*"}
+    printed = subprocess.run(calls["curl"], shell=True, env=environment, capture_output=True, check=True).stdout
+    assert json.loads(printed)["status"] == "finished"

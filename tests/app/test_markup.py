@@ -110,7 +110,7 @@ def test_the_clients_figures_and_notebook_display(server):
             for label in labels:  # Plotly decodes these entities and numbered ones, and shows any other as it stands.
                 assert "<s>" not in label
                 assert set(re.findall(r"&([a-z]+);", label)) <= {"lt", "gt", "amp"}
-                assert WORD in unescape(label)
+                assert WORD in unescape(label).replace('\\"', '"')  # A cell's values are shown as JSON.
         assert not controls_in(repr(client.upload(io.BytesIO(b"\x1b[2J,y\n1,2\n"))))
 
 
