@@ -60,8 +60,9 @@ def main() -> None:
         finally:
             done.set()
         print(f"{owners.result()} scripts, and {len(times)} rounds of the page")
-        assert "Traceback" not in server.output, server.output
+        output = server.output
     resident, heaps, elements = map(list, zip(*samples, strict=True))
     report("the server and its workers", "MB", times, resident)
     report("the page's heap", "MB", times, heaps)
     report("the page's nodes", "", times, elements)
+    assert "Traceback" not in output, output

@@ -44,7 +44,7 @@ class Watchers:
         reads, key = self._reads.setdefault(watched_id, {}), (work, *arguments)
         if key not in reads:
             reads[key] = self.database.read(work, watched_id, *arguments)
-            reads[key].add_done_callback(lambda _: reads.pop(key))
+            reads[key].add_done_callback(lambda _: reads.pop(key).exception())  # Its readers may all have left.
         return await asyncio.shield(reads[key])
 
     async def wait_until(self, watched_id: str, holds: Callable[[Connection], bool], seconds: float) -> None:

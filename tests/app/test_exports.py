@@ -180,4 +180,4 @@ def test_the_client_writes_each_file_and_imports(server, tmp_path):
 def test_the_stated_limits_are_the_real_ones():
     stated = re.findall(r"\| ([0-9,]+)( MiB)? \|$", (ROOT / "docs/exports.md").read_text("utf-8"), re.MULTILINE)
     real = [value for name, value in vars(limits).items() if name.startswith("MAX_")]
-    assert [int(number) * (2**20 if unit else 1) for number, unit in stated] == real
+    assert [int(number.replace(",", "")) * (2**20 if unit else 1) for number, unit in stated] == real

@@ -26,10 +26,12 @@ def test_a_stored_database_opens_whole(database, tmp_path):
         client.headers["Authorization"] = f"Bearer {then['token']}"
         assert len(answer(client.get("/runs"))["items"]) == len(then["runs"])
         assert answer(client.get(f"/shares/{then['share']}"))["view"] == {"step": 3}
+        for path, fields in then.get("also", {}).items():
+            assert holds(answer(client.get(path)), fields)
         for run in then["runs"]:
             path = f"/runs/{run['id']}"
             assert holds(answer(client.get(path)), run)
-            assert answer(client.get(f"{path}/steps/7"))["agrees"]
+            assert answer(client.get(f"{path}/steps/{min(7, run['step'])}"))["agrees"]
             if run["status"] == "paused":
                 answer(client.post(f"{path}/resume"))
                 assert answer(client.get(path, params={"wait": 0.5}))["step"] > run["step"]

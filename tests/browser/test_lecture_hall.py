@@ -133,6 +133,15 @@ def test_a_student_joins_and_shares_and_a_guest_looks_and_then_enters_the_key(ha
         expect(guest.page.locator(".gallery li")).to_have_count(2)
 
 
+@pytest.mark.parametrize(("expression", "panel"), [("x^2 + 9*y^2", "terrain"), ("sin(3*x) + x^2", "curve")])
+def test_a_guest_sees_a_typed_surface(hall, visit, expression, panel):
+    with hall.proxy():
+        run = start(hall.client, kind="function", expression=expression, steps=5)
+        guest = visit(run["url"], within=hall.url, ignore_https_errors=True).settle()
+        assert max(len(trace.get("x") or []) for trace in guest.traces(panel)) > 100
+        expect(guest.page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_after_a_dropped_connection_the_page_goes_on_with_no_gap_or_repeat(hall, enter):
     with hall.server.client(KEY) as direct:
         run = start(direct, wait=0, **ENDLESS)

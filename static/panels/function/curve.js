@@ -9,7 +9,7 @@ import { onDemand } from "../../state/patience.js";
 import { family } from "../../state/store.js";
 import { startHandle } from "../start-handle.js";
 import { trailsOver, trailsSoFar, wholeTrails } from "../trails.js";
-import { rangesOf, untrained } from "./terrain.js";
+import { rangesOf, surfaceOf } from "./terrain.js";
 
 /** @type {Panel} */
 export const curve = {
@@ -25,7 +25,14 @@ export const curve = {
         const [{ settings, start }, [range]] = [run.about, rangesOf(run, runs)];
         const [low, high] = chart.ranges?.[0] ?? range;
         const from = start?.[0] ?? 0;
-        const request = { run: untrained(run), direction: [1], t_min: low - from, t_max: high - from, resolution: 401 };
+        const request = {
+          run: surfaceOf(run),
+          step: 0,
+          direction: [1],
+          t_min: low - from,
+          t_max: high - from,
+          resolution: 401,
+        };
         const found = cuts.get([settings.expression, low, high], () => [request]);
         const x = found?.t?.map((/** @type {number} */ t) => found.origin[0] + t) ?? [];
         // A pole must not flatten all the rest.

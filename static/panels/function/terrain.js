@@ -16,14 +16,14 @@ const RESOLUTION = 101;
 /** @param {About} about */
 const applies = (about) => family(about) === "function" && about.size === 2;
 
-/** The same surface without the training, which costs the server nothing. @param {Run} run */
-export const untrained = ({ about }) => ({
-  kind: "function",
-  expression: about.settings.expression,
-  start: about.start,
-  optimizer: { learning_rate: 0 },
-  stop: { steps: 0 },
-});
+/**
+ * What to ask for the surface. A saved run needs no class key, and a spec without its training costs the server nothing.
+ * @param {Run} run
+ */
+export const surfaceOf = ({ about: { settings, start }, stored }) =>
+  stored?.saved
+    ? stored.id
+    : { kind: "function", expression: settings.expression, start, optimizer: { learning_rate: 0 }, stop: { steps: 0 } };
 
 /** Ranges that hold every path until it blows up, and some ground around them. */
 export const rangesOf = remembered((/** @type {Run} */ run, /** @type {Run[]} */ _runs) => {
@@ -45,7 +45,7 @@ function gridOver(grids, run, [[x_min, x_max], [y_min, y_max]]) {
   const window = { x_min, x_max, y_min, y_max };
   const found = grids.get(
     [expression, window],
-    () => [{ runs: [untrained(run)], resolution: RESOLUTION, ...window }],
+    () => [{ runs: [surfaceOf(run)], step: 0, resolution: RESOLUTION, ...window }],
     expression,
   );
   return found?.tag === expression ? found : null;
