@@ -17,9 +17,9 @@ from engine.spec.run import parse_spec
 from engine.tables.sheet import Column, Sheet
 from engine.training import advance, begin
 
+ROOT = Path(__file__).parents[1]
 ENDLESS = {"rate": 0.001, "steps": 10**9, "batch_size": 1}
 # Long enough to be interrupted, and chaotic, so that one wrong bit would show at the end.
-ROOT = Path(__file__).parents[1]
 SECONDS_LONG = {
     "rate": 0.3,
     "steps": 1_000_000,

@@ -14,7 +14,6 @@ from engine.randomness import below, key_of, shuffle_rows
 
 # Places from the vector's end: the answer's mistakes (for the pocket), the examples passed, and the next wrong row.
 FEWEST, SEEN, WRONG_ROW = -3, -2, -1
-COUNTERS = 3
 NO_ROW = -1
 GOING, CONVERGED, CYCLED, OUT_OF_EPOCHS = range(4)
 ROUNDING = 1e-12  # of the size of a sum's terms: 0.1 + 0.2 − 0.3 is zero

@@ -136,12 +136,6 @@ PRESETS = {
 }
 
 
-def preset_sweep(name: str, base: RunSpec, supplies: Supplies = NO_SUPPLIES) -> SweepSpec:
-    """Raises InputError if the preset does not suit the base."""
-    require(name in PRESETS, "preset", f"expected one of {', '.join(PRESETS)}")
-    return _sweep(PRESETS[name], base, prepare(base, supplies), supplies)
-
-
 def presets_for(base: RunSpec, supplies: Supplies = NO_SUPPLIES) -> dict[str, SweepSpec]:
     """All that suit the base."""
     run, sweeps = prepare(base, supplies), {}

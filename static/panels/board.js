@@ -60,9 +60,6 @@ function changePanels(changed) {
   updateView({ enlarged: null, panels: { ...state.view.panels, [family(about)]: changed(ids) } });
 }
 
-/** Put it on the board, unless it is there. @param {string} id */
-export const showPanel = (id) => changePanels((ids) => (ids.includes(id) ? ids : [...ids, id]));
-
 /** Put these beside the main panel, ahead of the others. @param {string[]} wanted */
 export const showPanels = (wanted) =>
   changePanels(([main, ...others]) => [...new Set([...(main ? [main] : []), ...wanted, ...others])]);

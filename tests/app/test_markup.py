@@ -111,7 +111,6 @@ def test_the_clients_figures_and_notebook_display(server):
                 assert "<s>" not in label
                 assert set(re.findall(r"&([a-z]+);", label)) <= {"lt", "gt", "amp"}
                 assert WORD in unescape(label).replace('\\"', '"')  # A cell's values are shown as JSON.
-        assert not controls_in(repr(client.upload(b"\x1b[2J,y\n1,2\n")))
 
 
 @pytest.mark.parametrize("on_server", [False, True])

@@ -169,3 +169,16 @@ def test_auto_makes_its_trials_once_for_a_class_that_runs_one_spec(monkeypatch):
     runs = [prepared(seed=seed, title=title, batch_size=2) for seed, title in [(901, "a"), (901, "b"), (902, "a")]]
     assert tried == [901, 902]
     assert [run.spec.optimizer.learning_rate for run in runs] == [by_trial(run.learner) for run in runs]
+
+
+@pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.parametrize(("rows", "inputs"), [(5, 90), (60, 90), (400, 70)])
+def test_wide_and_tall_tables_agree_with_the_normal_equations(rows, inputs, l2):
+    random = np.random.default_rng(rows)
+    x, t = random.normal(1, 1, (rows, inputs)), random.normal(size=rows)
+    found = curvature(data=inline(x, t), penalty={"l2": l2})
+    design = np.column_stack([x, np.ones(rows)])
+    hessian = design.T @ design / rows + np.diag([l2] * inputs + [0])
+    assert found["eigenvalues"] == approx(np.linalg.eigvalsh(hessian)[::-1], abs=1e-10)
+    assert found["axes"] @ hessian == approx(found["eigenvalues"][: len(found["axes"]), None] * found["axes"], abs=1e-9)
+    assert hessian @ found["optimum"]["weights"] == approx(design.T @ t / rows, abs=1e-9)

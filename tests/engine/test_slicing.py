@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from engine.network.activations import Activation
+from engine.network.passes import Examples
 from engine.recording import Recording
 from engine.schedule import MOST_FRAMES, SHORT_RUN, thinned
 from tests.support import prepared, spec_of, train, trained
@@ -130,3 +131,24 @@ def test_a_recomputed_step_says_when_it_disagrees_with_the_log(tampered):
     (run.log.metrics["train_loss"] if tampered == "train_loss" else run.snapshots)[frame] *= 1.001
     [opened] = Recording(run.experiment, run.log, run.state).open([50_001])
     assert (opened.recomputed, opened.agrees) == (True, False)
+
+
+@given(
+    st.integers(1, 18),
+    st.lists(st.integers(1, 18), max_size=3),
+    st.sampled_from([1, 2, 3, 9]),
+    st.sampled_from(["tanh", "sigmoid", "relu"]),
+    st.booleans(),
+)
+def test_a_batch_of_one_steps_along_the_numerical_gradient(inputs, hidden, classes, activation, bias):
+    """One example has a layout of its own in the lanes."""
+    random = np.random.default_rng(inputs)
+    x, y = random.normal(size=(9, inputs)), [f"c{k % classes}" if classes > 1 else k / 2 for k in range(9)]
+    model = {"hidden": hidden, "activation": activation, "bias": bias}
+    run = trained(data={"x": x.tolist(), "y": y}, model=model, batch_size=1, shuffle=False, rate=0.1, steps=2)
+    learner, weights = run.learner, run.weights_at(1)
+    second = Examples(learner.data.training.inputs[1:2], learner.data.training.targets[1:2])
+    nudges = 1e-6 * np.eye(learner.size)
+    up, down = (learner.model.measure(second, weights + sign * nudges)[0] for sign in (1, -1))
+    smooth = abs(up + down - 2 * learner.model.measure(second, weights[None])[0]) < 1e-9  # away from a ReLU's kink
+    assert ((weights - run.weights_at(2)) / 0.1)[smooth] == approx(((up - down) / 2e-6)[smooth], abs=1e-6)

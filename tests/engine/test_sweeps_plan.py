@@ -20,7 +20,7 @@ from engine.sweeps.boundary import stability_boundary
 from engine.sweeps.grid import lay_out
 from engine.sweeps.pieces import Summary, cut, summaries_of, work
 from engine.sweeps.plan import plan_sweep
-from engine.sweeps.presets import PRESETS, preset_sweep, presets_for
+from engine.sweeps.presets import PRESETS, presets_for
 from engine.sweeps.spec import Range, SweepSpec
 from engine.tables.sheet import Column, Sheet
 from tests.support import last_metrics, spec_of, train
@@ -161,7 +161,7 @@ def test_across_seeds_the_best_setting_has_the_lowest_mean_and_no_lucky_seed_win
     [{}, {"data": {"name": "engel"}, "optimizer": {"name": "nesterov"}, "penalty": {"l2": 0.3}}, {"kind": "function"}],
 )
 def test_theorys_boundary_divides_the_cells_that_diverge_from_the_rest(base):
-    whole = preset_sweep("rate_momentum", parse_spec(base))
+    whole = presets_for(parse_spec(base))["rate_momentum"]
     coarse = {field: span.model_copy(update={"count": 12}) for field, span in whole.vary.items()}
     plan = plan_sweep(whole.model_copy(update={"vary": coarse}))
     curve, sides = stability_boundary(plan)["values"], []
@@ -178,7 +178,7 @@ def test_theorys_boundary_divides_the_cells_that_diverge_from_the_rest(base):
     [{"batch_size": 4}, {"model": {"hidden": [2]}}, {"penalty": {"elimination": 1}}, {"optimizer": {"clip": 1}}],
 )
 def test_there_is_no_boundary_where_theory_gives_none(base):
-    spec = preset_sweep("rate_momentum", parse_spec(base))
+    spec = presets_for(parse_spec(base))["rate_momentum"]
     assert stability_boundary(plan_sweep(spec)) is None
 
 
@@ -201,14 +201,14 @@ def test_every_preset_that_is_offered_can_be_run(base, count):
 
 @pytest.mark.parametrize("base", [{"data": {"name": "xor"}}, {"data": {"name": "digits"}, "model": {"hidden": [32]}}])
 def test_depth_and_width_are_compared_at_an_equal_number_of_weights(base):
-    plan = plan_sweep(preset_sweep("depth_width", parse_spec(spec_of(0.1, **base))))
+    plan = plan_sweep(presets_for(parse_spec(spec_of(0.1, **base)))["depth_width"])
     assert [len(hidden) for hidden in plan.axes["model.hidden"]] == [1, 2, 3, 4, 6]
     sizes = [plan.experiment(cell).learner.size for cell in range(0, plan.count, 5)]
     assert max(sizes) < 1.06 * min(sizes)
 
 
 def test_the_penalty_preset_holds_rows_out():
-    plan = plan_sweep(preset_sweep("penalty", parse_spec(spec_of(0.1, 50))))
+    plan = plan_sweep(presets_for(parse_spec(spec_of(0.1, 50)))["penalty"])
     assert best_cell(plan.grid, summaries_of(plan))["metric"] == "validation_loss"
 
 
