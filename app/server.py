@@ -34,6 +34,7 @@ from app.routes import (
 )
 from app.services import Services
 from app.settings import MAX_BODY_BYTES
+from app.work.memory import keep_returning_memory
 
 
 def create_app(services: Services) -> FastAPI:
@@ -42,10 +43,11 @@ def create_app(services: Services) -> FastAPI:
         supervising = asyncio.create_task(services.supervisor.serve())
         sweeping = asyncio.create_task(services.sweeper.serve())
         compressing = asyncio.create_task(asyncio.to_thread(assets.compressed, "plotly.js"))
+        trimming = asyncio.create_task(keep_returning_memory())
         yield
-        sweeping.cancel()
-        supervising.cancel()
-        await asyncio.wait([sweeping, supervising, compressing])
+        for task in (trimming, sweeping, supervising):
+            task.cancel()
+        await asyncio.wait([trimming, sweeping, supervising, compressing])
 
     app = FastAPI(
         title="Ravine",
