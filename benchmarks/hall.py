@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count, islice
 from threading import Event
 from typing import Any
 
@@ -21,6 +22,8 @@ from benchmarks.serving import Server
 
 KEY = "lecture-hall"
 STUDENTS, ARRIVAL = 200, 5  # seconds within which they all start
+ROUNDS = 3  # The server is nearly saturated, so the figures move much from one to the next.
+SEEDS = count()  # No two students share a spec, or the trials for its rate.
 STREAMS, WATCHING = 300, 15  # seconds
 SAVED = 10_000
 NETWORK: dict[str, Any] = {"data": {"name": "circle"}, "model": {"hidden": [4, 2]}, "stop": {"steps": 5000}}
@@ -77,7 +80,7 @@ async def a_class_starts(server: Server, name: str, spec: Json, within: float, t
 
     async with Student(server) as lecturer:
         long_run = await lecturer.start(VERY_LONG)
-        times = await asyncio.gather(*map(train_and_watch, range(STUDENTS)))
+        times = await asyncio.gather(*map(train_and_watch, islice(SEEDS, STUDENTS)))
         await lecturer.ask("DELETE", f"/runs/{long_run}")
     note = f"median {1000 * np.median(times):.0f} ms, slowest {1000 * max(times):.0f} ms"
     show(f"{STUDENTS} students, POST to end, p95: {name}", p95(times), "ms", at_most=target, note=note)
@@ -164,20 +167,20 @@ async def many_streams(server: Server, name: str, run_count: int) -> None:
     show(f"{STREAMS} streams, resident memory: {name}", memory.resident, "MB", at_most=1500)
 
 
-async def stalled_readers(server: Server, count: int = 100) -> None:
+async def stalled_readers(server: Server, stalled: int = 100) -> None:
     async with Student(server) as owner:
         run_id = await owner.start(NETWORK | {"model": {"hidden": [15]}, "stop": {"steps": 10**7}}, wait=60)
         async with owner.http.get(f"/api/v1/runs/{run_id}/events") as response:
             log = len(await response.read())
     before = server.memory().resident
     with ExitStack() as readers:
-        for _ in range(count):
+        for _ in range(stalled):
             reader = readers.enter_context(socket.socket())
             reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
             reader.connect(("127.0.0.1", server.port))
             reader.sendall(f"GET /api/v1/runs/{run_id}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
         await asyncio.sleep(5)
-        each = (server.memory().resident - before) / count
+        each = (server.memory().resident - before) / stalled
     show("Memory for a reader that takes nothing", each, "MB", note=f"of a stream of {log / 1e6:.1f} MB")
 
 
@@ -223,8 +226,9 @@ async def many_saved_runs(server: Server) -> None:
 def main() -> None:
     with Server(options=["--class-key", KEY]) as server:
         time.sleep(3)  # The other kinds' kernels are still loading.
-        uvloop.run(a_class_starts(server, "2-4-2-1", NETWORK, ARRIVAL, 1000))
-        uvloop.run(a_class_starts(server, "2-8-8-6-1", NETWORK | UNUSUAL, ARRIVAL, 1000))
+        for _ in range(ROUNDS):
+            uvloop.run(a_class_starts(server, "2-4-2-1", NETWORK, ARRIVAL, 1000))
+            uvloop.run(a_class_starts(server, "2-8-8-6-1", NETWORK | UNUSUAL, ARRIVAL, 1000))
         uvloop.run(a_class_starts(server, "all at once", NETWORK, 0, None))
         uvloop.run(a_class_opens_the_page(server))
         uvloop.run(many_streams(server, "one run", 1))
