@@ -115,7 +115,11 @@ CASES = [
     Case("depth of an expression", 49, lambda n: typed("(" * n + "x" + ")" * n)),
     Case("constant exponent", 1000, lambda n: typed(f"(x/9)^{n}")),
     Case("members", 32, lambda n: network([32], 1000, ensemble={"members": n})),
-    Case("samples", 2000, lambda n: network([32], 1000, posterior={"samples": n}, stop={"steps": 5000})),
+    Case(
+        "samples",
+        2000,
+        lambda n: network([32], 1000, posterior={"samples": n}, penalty={"l2": 0.01}, stop={"steps": 5000}),
+    ),
     Case("filters", 64, lambda n: run(data={"name": "digits"}, model={"convolution": {"filters": n}})),
     Case("runs in a preview", 8, lambda n: ("/preview", {"json": {"runs": [{"seed": k} for k in range(n)]}})),
     Case("side of a surface", 512, lambda n: ("/preview/surface", {"json": {"runs": [{}], "resolution": n}})),
