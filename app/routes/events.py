@@ -101,7 +101,7 @@ def _stream(
             del standings[run_id]
             yield event("end", run_id, {"id": run_id, "status": "deleted"})
             return
-        error = row.error or services.supervisor.held_up.get(run_id)
+        error = services.supervisor.error_of(run_id, row.error)
         if row.status in runs.ENDED:
             del standings[run_id]
             yield event("end", run_id, run_summary(request, row, None))

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Path, Query, Response
 
 from app.encoding import frame_columns, pack
 from app.routes.answers import json_answer
+from app.routes.document import media
 from app.routes.events import Weights
 from app.routes.looking import look
 from app.services import ServicesDep
@@ -32,11 +33,10 @@ async def read_frames(run_id: str, services: ServicesDep, weights: Weights = Non
 @router.get("/steps/{step}")
 async def read_step(run_id: str, step: Annotated[int, Path(ge=0)], services: ServicesDep) -> Response:
     """The weights, metrics and full gradient after exactly this many updates."""
-
     return await look(services, [run_id], lambda recording: moments.whole_step(recording, step))
 
 
-@router.get("/surface", responses={200: {"content": {BINARY: {}}}})
+@router.get("/surface", responses=media(BINARY))
 async def read_surface(
     run_id: str,
     request: Annotated[landscape.SurfaceRequest, Query()],

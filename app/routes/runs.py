@@ -38,7 +38,7 @@ async def _run(services: Services, caller: Caller, run_id: str, wait: float = 0)
     if wait:
         await services.supervisor.wait_for_end(run_id, wait)
     run = await services.database.read(whole_run, caller.request, run_id, caller.owner)
-    return run | {"error": run["error"] or services.supervisor.held_up.get(run_id)}
+    return run | {"error": services.supervisor.error_of(run_id, run["error"])}
 
 
 @router.post("", status_code=201, response_model=Run)

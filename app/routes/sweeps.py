@@ -46,7 +46,7 @@ OwnedId = Annotated[str, Depends(_owned)]
 
 def _summary(services: Services, caller: Caller, row: sweeps.SweepRow) -> dict[str, Any]:
     summary = sweep_summary(caller.request, row, caller.owner, services.sweeper.paces.get(row.id))
-    return summary | {"error": row.error or services.supervisor.held_up.get(row.id)}
+    return summary | {"error": services.supervisor.error_of(row.id, row.error)}
 
 
 async def _sweep(services: Services, caller: Caller, sweep_id: str, wait: float = 0) -> dict[str, Any]:

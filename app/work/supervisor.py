@@ -118,6 +118,10 @@ class Supervisor:
         finally:
             self.held_up.pop(job_id, None)
 
+    def error_of(self, job_id: str, stored: str | None) -> str | None:
+        """Why a job is held up cannot be stored, since it is the store that it waits for."""
+        return stored or self.held_up.get(job_id)
+
     def note_saved(self, job_id: str) -> None:
         self.held_up.pop(job_id, None)
         self.watchers.announce(job_id)
