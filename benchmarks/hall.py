@@ -7,7 +7,6 @@ import socket
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count, islice
 from threading import Event
@@ -17,7 +16,7 @@ import aiohttp
 import numpy as np
 import uvloop
 
-from benchmarks.report import show
+from benchmarks.report import meanwhile, show
 from benchmarks.serving import Server
 
 KEY = "lecture-hall"
@@ -114,9 +113,8 @@ async def a_class_opens_the_page(server: Server) -> None:
 def commit_times(server: Server) -> Iterator[dict[tuple[str, int], float]]:
     """When each slice of each run was first seen in the store, which is read every 2 ms behind the server's back."""
     seen: dict[tuple[str, int], float] = {}
-    done = Event()
 
-    def poll() -> None:
+    def poll(done: Event) -> None:
         with closing(sqlite3.connect(server.data_dir / "ravine.sqlite")) as store:
             [last] = store.execute("SELECT coalesce(max(rowid), 0) FROM chunks").fetchone()
             while not done.wait(0.002):
@@ -125,13 +123,8 @@ def commit_times(server: Server) -> Iterator[dict[tuple[str, int], float]]:
                 ):
                     last, seen[run_id, step] = row, time.perf_counter()
 
-    with ThreadPoolExecutor(1) as thread:
-        polling = thread.submit(poll)
-        try:
-            yield seen
-        finally:
-            done.set()
-            polling.result()
+    with meanwhile(poll):
+        yield seen
 
 
 async def many_streams(server: Server, name: str, run_count: int) -> None:

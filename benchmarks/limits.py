@@ -6,7 +6,6 @@ At a limit the request must be accepted, and its run is looked at in every way. 
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
 
@@ -15,7 +14,7 @@ import psutil
 
 from benchmarks.limit_cases import CASES, Case
 from benchmarks.looks import every_look
-from benchmarks.report import post_run, seconds, show
+from benchmarks.report import meanwhile, post_run, seconds, show
 from benchmarks.serving import Server
 
 MEMORY_CAP, TIME_CAP = 4 * 2**30, 60  # bytes of data for each process, and seconds for each request
@@ -26,21 +25,16 @@ SHARED = ["--class-key", KEY, "--owner-rate", "1000", "--owner-storage", "10000"
 @contextmanager
 def _watching(server: Server) -> Iterator[dict[str, float]]:
     """The most memory that it held, and the longest that another visitor had to wait."""
-    worst, done, process = {"memory": 0.0, "wait": 0.0}, Event(), psutil.Process(server.pid)
+    worst, process = {"memory": 0.0, "wait": 0.0}, psutil.Process(server.pid)
 
-    def watch() -> None:
+    def watch(done: Event) -> None:
         with server.client() as other:
             while not done.wait(0.05):
                 worst["wait"] = max(worst["wait"], seconds(lambda: other.get("/health")))
                 worst["memory"] = max(worst["memory"], process.memory_info().rss / 1e6)
 
-    with ThreadPoolExecutor(1) as thread:
-        watching = thread.submit(watch)
-        try:
-            yield worst
-        finally:
-            done.set()
-            watching.result()
+    with meanwhile(watch):
+        yield worst
 
 
 def _post(client: httpx.Client, case: Case, size: int) -> tuple[httpx.Response, float]:

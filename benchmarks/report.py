@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Event
 from typing import Any
 
 import httpx
@@ -39,3 +41,15 @@ def one_core() -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, cores)
+
+
+@contextmanager
+def meanwhile(watch: Callable[[Event], None]) -> Iterator[None]:
+    """Run `watch` in a thread. Its event is set when the block ends."""
+    with ThreadPoolExecutor(1) as thread:
+        watching = thread.submit(watch, done := Event())
+        try:
+            yield
+        finally:
+            done.set()
+            watching.result()
