@@ -105,7 +105,7 @@ def _for_good(compressed: bytes, name: str, scope: Scope) -> Response:
 @cache
 def playground_sheets() -> list[str]:
     """The general ones in their order, then those of single features."""
-    general = ["playground", "controls", "sheets", "diagram", "panels"]
+    general = ["playground", "controls", "lists", "sheets", "diagram", "panels"]
     elsewhere = ["base", "pages", "sweep", "course", "reference"]
     names = sorted(path.stem for path in (ASSETS / "static" / "css").glob("*.css"))
     return general + [name for name in names if name not in general + elsewhere]
