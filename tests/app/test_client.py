@@ -4,7 +4,8 @@ import json
 import re
 import subprocess
 import sys
-import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +71,12 @@ def test_waiting_ends_with_the_time_a_pause_or_a_deletion(ravine):
     with pytest.raises(TimeoutError, match="still"):
         run.wait(0.05, progress=False)
     assert run.pause().wait(progress=False).status == "paused"
-    threading.Timer(0.1, run.resume().delete).start()
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(run.resume().wait, 60, progress=False)
+        time.sleep(0.1)
+        run.delete()
     with pytest.raises(RavineError, match="no run with this id"):
-        run.wait(progress=False)
+        waiting.result()
 
 
 def test_an_owner_finds_their_things_again_and_a_stranger_only_reads(ravine, server):
