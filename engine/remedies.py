@@ -1,15 +1,32 @@
 """Fill in the remedies' defaults, and refuse what they cannot be combined with."""
 
+from operator import attrgetter
+
 import numpy as np
 
 from engine.data.catalog import data_set
 from engine.errors import require
 from engine.learners.on_network import NetworkDescent
+from engine.optimizers.catalog import OPTIMIZERS
 from engine.spec.data import BuiltinData
 from engine.spec.fields import filled
 from engine.spec.network import NetworkSpec
 
 USUAL_NOISE, LEAST_NOISE = 0.2, 0.01  # of the targets' deviation
+
+# For each way of averaging, the fields that it cannot be combined with, and the values that turn them off.
+SETTLING_RULES = {"stop.min_gradient": None, "stop.min_change": None}
+EXCLUDED_BY: dict[str, dict[str, object]] = {
+    "ensemble": {**SETTLING_RULES},
+    "posterior": {
+        **SETTLING_RULES,
+        "ensemble": None,
+        "model.dropout": 0,
+        "stop.patience": None,
+        "stop.target_loss": None,
+        "edits": [],
+    },
+}
 
 
 def with_convolution_defaults(spec: NetworkSpec, inputs: int) -> NetworkSpec:
@@ -20,17 +37,19 @@ def with_convolution_defaults(spec: NetworkSpec, inputs: int) -> NetworkSpec:
     require(np.prod(shape) == inputs, "model.convolution.shape", f"expected a shape of {inputs:,} inputs in all")
     fits = convolution.size <= min(shape)
     require(fits, "model.convolution.size", f"a filter must fit within the inputs: expected at most {min(shape)}")
-    activity = spec.optimizer.name == "perturb_activity"
-    require(not activity, "optimizer.name", "perturb_activity does not work with model.convolution")
+    name = spec.optimizer.name
+    require(OPTIMIZERS[name].takes_convolution, "optimizer.name", f"{name} does not work with model.convolution")
     convolution = filled(convolution, shape=shape, pool=len(shape) == 1)
     return spec.model_copy(update={"model": spec.model.model_copy(update={"convolution": convolution})})
 
 
 def with_averaging_defaults(spec: NetworkSpec, plain: NetworkDescent) -> NetworkSpec:
     """`plain` is the same run without an ensemble or a posterior."""
-    if spec.ensemble or spec.posterior:
-        for rule in ("min_gradient", "min_change"):
-            require(not getattr(spec.stop, rule), f"stop.{rule}", "it does not apply to an ensemble or a posterior")
+    for remedy, excluded in EXCLUDED_BY.items():
+        for field, off in excluded.items() if getattr(spec, remedy) else ():
+            require(
+                attrgetter(field)(spec) == off, field, f"it cannot be combined with {remedy}: leave one of them out"
+            )
     if not (posterior := spec.posterior):
         return spec
     _check_posterior(spec, plain)
@@ -44,15 +63,6 @@ def with_averaging_defaults(spec: NetworkSpec, plain: NetworkDescent) -> Network
 
 def _check_posterior(spec: NetworkSpec, plain: NetworkDescent) -> None:
     assert spec.posterior
-    others = {
-        "ensemble": spec.ensemble,
-        "model.dropout": spec.model.dropout,
-        "stop.patience": spec.stop.patience,
-        "stop.target_loss": spec.stop.target_loss is not None,
-        "edits": spec.edits,
-    }
-    for field, given in others.items():
-        require(not given, field, "it cannot be combined with Bayesian fitting (posterior)")
     require(plain.phases[0].rule.batch == plain.rows, "batch_size", "Bayesian fitting needs 'full'")
     require(spec.loss != "hinge", "loss", "Bayesian fitting needs a likelihood: squared or cross_entropy")
     require(spec.loss == "squared" or not spec.posterior.noise, "posterior.noise", "it applies to squared error only")

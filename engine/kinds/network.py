@@ -17,7 +17,7 @@ from engine.limits import MAX_PASS
 from engine.network.dense import Dense
 from engine.network.starts import draw_weights
 from engine.recording import record
-from engine.remedies import with_averaging_defaults, with_convolution_defaults
+from engine.remedies import EXCLUDED_BY, with_averaging_defaults, with_convolution_defaults
 from engine.spec.fields import filled
 from engine.spec.network import NetworkSpec
 from engine.supplies import NO_SUPPLIES, Supplies
@@ -113,5 +113,6 @@ KIND = Kind(
         **scoring.PARTS,
     },
     views={**scoring.VIEWS, "timing": timing.both_ways},
+    catalog=lambda: {"excluded_by": EXCLUDED_BY},
     warm_up=_warm_up,
 )

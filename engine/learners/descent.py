@@ -14,7 +14,7 @@ from engine.geometry.objective import Objective
 from engine.learners.learner import Journey, Position
 from engine.learners.phases import Phase, plan_phases
 from engine.learners.steps import arrange_rows, descend
-from engine.limits import MAX_NEWTON_WEIGHTS, MAX_STEPS
+from engine.limits import MAX_STEPS
 from engine.optimizers.catalog import OPTIMIZERS, Method
 from engine.optimizers.problem import Problem
 from engine.optimizers.schedules import share_of_rate
@@ -34,8 +34,8 @@ class Descent(ABC):
         # The part of the vector that the optimizer works on. A remedy may keep more behind it.
         self.core = self.size * (1 + len(self.optimizer.memory)) + (self.method >= Method.bold_driver)
         self.observed = self.size  # how much of the vector the metrics depend on
-        small = self.method != Method.newton or self.size <= MAX_NEWTON_WEIGHTS
-        require(small, "optimizer.name", f"newton takes at most {MAX_NEWTON_WEIGHTS} weights, not {self.size:,}")
+        name, most = spec.optimizer.name, self.optimizer.most_weights
+        require(self.size <= most, "optimizer.name", f"{name} takes at most {most:,} weights, not {self.size:,}")
         self.phases = plan_phases(spec, rows, self.size)
         self.last_step, self.last_reason = self._planned_end()
         self.phases = [phase for phase in self.phases if phase.step <= self.last_step]

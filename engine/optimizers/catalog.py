@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from engine.limits import MAX_NEWTON_WEIGHTS, MAX_WEIGHTS
+
 
 @dataclass(frozen=True)
 class Description:
@@ -15,6 +17,8 @@ class Description:
     rate: Literal["factor", "length", "start"] = "factor"
     evaluations: float = 0  # about how many more forward passes than one an update takes
     scales_each_weight: bool = False
+    most_weights: int = MAX_WEIGHTS
+    takes_convolution: bool = True
 
 
 ADAM = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8}
@@ -65,12 +69,21 @@ OPTIMIZERS = {
         8,
     ),
     "newton": Description(
-        "Damped Newton", "Δw = −ε (H + λI)⁻¹ g, halved until the error falls", {"damping": 1e-3}, {}, "start", 3
+        "Damped Newton",
+        "Δw = −ε (H + λI)⁻¹ g, halved until the error falls",
+        {"damping": 1e-3},
+        rate="start",
+        evaluations=3,
+        most_weights=MAX_NEWTON_WEIGHTS,
     ),
     "perturb_weight": Description("Perturb one weight", "nudge one weight;  Δw = −ε ΔE / nudge", NUDGE, evaluations=1),
     "perturb_all": Description("Perturb all weights", "nudge all by ±σ;  Δw = −ε ΔE / nudge", NUDGE, evaluations=1),
     "perturb_activity": Description(
-        "Perturb activities", "nudge the hidden activities;  δ = f′(z) ΔE / nudge;  Δw = −ε δ x", NUDGE, evaluations=16
+        "Perturb activities",
+        "nudge the hidden activities;  δ = f′(z) ΔE / nudge;  Δw = −ε δ x",
+        NUDGE,
+        evaluations=16,
+        takes_convolution=False,
     ),
 }
 

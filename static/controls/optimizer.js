@@ -6,7 +6,6 @@ import { selectedRun, state } from "../state/store.js";
 import { dropdown, section, slider, specSlider, when } from "./widgets.js";
 
 const RARE = ["eps", "beta2"];
-const MAX_NEWTON_WEIGHTS = 300; // as in engine/limits.py
 export const EDITABLE = { get: editableSetting, set: changeEditable };
 
 /** @returns {Record<string, Json>} */
@@ -17,8 +16,10 @@ function offered() {
   const { kind, size, settings } = /** @type {Run} */ (selectedRun()).about;
   /** @type {string[]} */
   const names = state.catalog.kinds[kind].optimizers ?? Object.keys(optimizers());
-  const unfit = [size > MAX_NEWTON_WEIGHTS && "newton", settings.model?.convolution && "perturb_activity"];
-  return names.filter((name) => !unfit.includes(name));
+  return names.filter((name) => {
+    const { most_weights, takes_convolution } = optimizers()[name];
+    return size <= most_weights && (takes_convolution || !settings.model?.convolution);
+  });
 }
 
 /** @returns {Control} */
