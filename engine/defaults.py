@@ -12,6 +12,7 @@ from engine.spec.network import NetworkSpec
 DEFAULT_STEPS = 2000
 NETWORK_BATCH = 16
 UPLOAD_EPOCHS, UPLOAD_WORK = 200, 2e10  # The second is in weights × examples seen.
+UPLOAD_DECAY = 0.3  # L2 × training rows. A prior on the weights counts for less, the more rows there are.
 PATIENT_STEPS, FEWEST_PATIENT_EPOCHS, FEWEST_TO_STOP_BY = 1500, 5, 10  # The last is in validation rows.
 # These take each batch's word for it, and on small ones can end higher than they began.
 ON_FULL_BATCHES = ("rprop", "line_search", "conjugate_gradient", "newton")
@@ -35,11 +36,19 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
         update={
             "data": filled(spec.data, task=task),
             "model": filled(spec.model, output=output),
+            "penalty": filled(spec.penalty, l2=_usual_decay(spec, table)),
             "stop": spec.stop if spec.stop.epochs is not None else filled(spec.stop, steps=DEFAULT_STEPS),
         }
     )
     _check_together(spec, classes)
     return spec
+
+
+def _usual_decay(spec: NetworkSpec, table: Table) -> float:
+    """Without it, a network on a small table learns the noise, and grows far too sure of its classes."""
+    if not (isinstance(spec.data, UploadData) and spec.model.hidden and spec.data.split):
+        return 0.0
+    return float(f"{UPLOAD_DECAY / max(1, spec.data.split[0] * len(table.x)):.2g}")
 
 
 def _until_no_better(spec: NetworkSpec, table: Table) -> dict[str, int | None]:

@@ -30,7 +30,7 @@ MAX_FRAME = 10**10  # the layers' weights × measured words, which every frame c
 def _with_defaults(spec: WindowSpec) -> WindowSpec:
     model = filled(spec.model, hidden=MARGIN_UNITS * (spec.loss == "max_margin"), retrain=not spec.data.vectors)
     stop = spec.stop if spec.stop.epochs is not None else filled(spec.stop, steps=DEFAULT_STEPS)
-    return spec.model_copy(update={"model": model, "stop": stop})
+    return spec.model_copy(update={"model": model, "stop": stop, "penalty": filled(spec.penalty, l2=0.0)})
 
 
 def _model(spec: WindowSpec, table: Table, parts: Integers) -> WindowModel:

@@ -14,7 +14,12 @@ BatchSize = Annotated[
 
 
 class Penalties(Part):
-    l2: Strength = Field(0, title="L2 (weight decay)", description="Adds (l2/2) Σ w².")
+    l2: Annotated[float, Field(ge=0, le=1e6)] | None = Field(
+        0,
+        title="L2 (weight decay)",
+        description="Adds (l2/2) Σ w². Null is 0.3/rows for a network with hidden layers on an upload, and else 0.",
+        json_schema_extra=slider(1e-5, 10),
+    )
     l1: Strength = Field(0, title="L1", description="Adds l1 Σ |w|.")
     elimination: Strength = Field(0, title="Weight elimination", description="Adds elimination Σ w²/(1 + w²).")
 

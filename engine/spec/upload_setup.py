@@ -5,7 +5,7 @@ from typing import Any
 from engine.spec.data import source_of
 
 MODEL = {"hidden": [32], "activation": "relu"}
-TRAINING = {"optimizer": {"name": "adam"}}
+TRAINING = {"optimizer": {"name": "adam"}, "penalty": {"l2": None}}
 NEED_PLAIN_DESCENT = {"penalty", "posterior", "edits"}  # These may, so with them the optimizer stays the usual one.
 
 

@@ -32,6 +32,7 @@ export async function useUpload(data, dataset) {
     const chosen = {
       model: { hidden: model.hidden, activation: model.activation },
       optimizer: { name: optimizer.name },
+      penalty: { l2: null }, // It follows the rows, and goes with the last hidden layer.
       stop,
     };
     update({

@@ -58,7 +58,8 @@ export function setting(path) {
   const given = read(spec, path) ?? read(usual, path);
   const about = selectedRun()?.about;
   // The defaults of the other kinds and of uploads depend on much, so they are as the server resolved them.
-  const isResolved = about?.kind === kindOf(spec) && (about.kind in KINDS || (spec.data?.id && /^data\./.test(path)));
+  const followsUpload = spec.data?.id && /^(data\.|penalty\.l2)/.test(path);
+  const isResolved = about?.kind === kindOf(spec) && (about.kind in KINDS || followsUpload);
   return given ?? (isResolved ? read(about.settings, path) : undefined) ?? schemaOf(path)?.default;
 }
 

@@ -12,7 +12,7 @@ from engine.diagnosis.findings import diagnose
 from engine.errors import InputError
 from engine.experiment import prepare
 from engine.spec.run import parse_spec, with_changes
-from engine.views.scoring import evaluation
+from engine.views.scoring import evaluation, predictions
 from tests.support import last_metrics, on_sheet, sheet_of, train, trained
 
 RANDOM = np.random.default_rng(0)
@@ -152,6 +152,37 @@ def test_the_defaults_alone_learn_what_no_line_can_and_stop_at_the_best():
     assert found["model"]["rmse"] < 0.25 * found["linear"]["rmse"]
     assert last_metrics(recording)["validation_loss"] <= 1.05 * recording.log.metrics["validation_loss"].min()
     assert (experiment.spec.model.hidden, experiment.spec.optimizer.name) == ([32], "adam")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_on_a_small_table_the_default_network_is_not_too_sure_of_its_classes(seed):
+    """The classes follow a logistic model, which gives the lowest possible cross-entropy."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(2060, 3))
+    p = 1 / (1 + np.exp(-3 * x[:, 0]))
+    t, lowest = (random.random(len(x)) < p).astype(int), -np.mean(p * np.log(p) + (1 - p) * np.log(1 - p))
+    sheet = sheet_of(a=x[:60, 0], b=x[:60, 1], c=x[:60, 2], label=t[:60])
+    new_rows = sheet_of(a=x[60:, 0], b=x[60:, 1], c=x[60:, 2]).columns
+
+    def cross_entropy(**fields):
+        beliefs = predictions(train(on_sheet(sheet, **fields)), None, new_rows, "rows")["probabilities"]
+        return -np.log(np.fmax(beliefs[np.arange(2000), t[60:]], 1e-15)).mean()
+
+    assert cross_entropy() < 2.5 * lowest < cross_entropy(penalty={"l2": 0}, optimizer={"name": "adam"})
+
+
+@pytest.mark.parametrize(
+    ("fields", "l2"),
+    [
+        ({}, approx(0.3 / 48, rel=0.01)),
+        ({"data": {"split": [0.5, 0.5, 0]}, "optimizer": {"name": "momentum"}}, 0.01),
+        ({"penalty": {}}, 0),
+        ({"model": {"hidden": [4]}}, 0),
+        ({"model": {"hidden": []}, "penalty": {"l2": None}}, 0),
+    ],
+)
+def test_the_default_decay_follows_the_training_rows_and_spares_a_linear_model(fields, l2):
+    assert on_sheet(PEOPLE, **fields).spec.penalty.l2 == l2
 
 
 @pytest.mark.parametrize("fields", [{"penalty": {"l1": 0.01}}, {"batch_size": "full"}, {"data": {"split": [1, 0, 0]}}])

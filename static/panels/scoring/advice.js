@@ -4,24 +4,26 @@ import { button, h, setText, showIf } from "../../base/dom.js";
 import { whole } from "../../base/format.js";
 import { baselinesOf } from "../../state/baselines.js";
 import { addRun, MOST_RUNS } from "../../state/setup.js";
-import { state } from "../../state/store.js";
+import { selectedRun, state } from "../../state/store.js";
 
 const NOTICEABLE = 1.03; // times the linear model's error
 const ROWS_PER_WEIGHT = 2; // below which the rows are few
-const STRONG_DECAY = 0.03;
+const STRONG_DECAY = 3; // L2 × training rows
 const FEW_TO_JUDGE_BY = 30;
 
-/** @type {Record<string, Json>} */
+/** @type {Record<string, (about: About) => Json>} */
 const OFFERS = {
-  "Weight decay": { "penalty.l2": STRONG_DECAY },
-  "Linear model": {
+  "More weight decay": ({ data, settings }) => ({
+    "penalty.l2": Number(Math.max(STRONG_DECAY / data.training, 3 * settings.penalty.l2).toPrecision(2)),
+  }),
+  "Linear model": () => ({
     model: { hidden: [] },
     optimizer: { name: "conjugate_gradient" },
     penalty: {},
     batch_size: "full",
     stop: { steps: 200 },
     edits: [],
-  },
+  }),
 };
 
 /** @param {Run} run */
@@ -43,7 +45,9 @@ export function advice() {
   const text = h("span");
   const offers = Object.entries(OFFERS).map(([title, changes]) => ({
     title,
-    element: button(`Try: ${title.toLowerCase()}`, () => addRun({ ...changes, title })),
+    element: button(`Try: ${title.toLowerCase()}`, () =>
+      addRun({ ...changes(/** @type {Run} */ (selectedRun()).about), title }),
+    ),
   }));
   const element = h("p", { class: "advice", hidden: true }, text, ...offers.map((offer) => offer.element));
   return {
