@@ -13,7 +13,10 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data.scaling import column_means, root_mean_squares, rounding_level, significant
+from engine.geometry.lanczos import GLANCE, MAX_PRODUCTS, lanczos
+from engine.randomness import Stream, generator
 
+CLOSED_FORM_EFFORT = 5e9  # nanoseconds that are worth waiting for
 MOST_AXES, FEWEST_AXES = 64, 8
 MANY_ROWS = 4  # for each input and output
 
@@ -33,6 +36,10 @@ class Quadratic:
         """About how many nanoseconds it takes to find all of this."""
         short, long = sorted(self.inputs.shape)
         return long * short * (0.3 * short + 60) + 1.2 * short**3 + self.targets.size * (0.1 * self.width + 20) + 3e5
+
+    @property
+    def is_dear(self) -> bool:
+        return self.effort > CLOSED_FORM_EFFORT
 
     @cached_property
     def _root(self) -> Floats:
@@ -124,6 +131,21 @@ class Quadratic:
         """Each row's ‖x‖², in rising order."""
         return np.sort(np.sum(self.inputs**2, axis=1) + self.bias)
 
+    @cached_property
+    def _steepest(self) -> float:
+        """λmax. If all the eigenvalues are dear, this one is searched for, to a thousandth."""
+        if not self.is_dear:
+            return float(self.eigenvalues[0])
+
+        def hessian_times(v: Floats) -> Floats:
+            w, b = v[: self.width], v[self.width :]
+            y = (self.inputs @ w + b.sum()) / self.count
+            return np.append(y @ self.inputs + self.l2 * w, np.full(len(b), y.sum()))
+
+        size, random = self.width + self.bias, generator(0, Stream.DIRECTIONS)
+        found, _ = lanczos(hessian_times, random, np.zeros((0, size)), 1, GLANCE, min(size, MAX_PRODUCTS))
+        return float(found.eigenvalues[0])
+
     def stable_rate(self, batch: int) -> float:
         """A learning rate below this cannot diverge.
 
@@ -131,8 +153,8 @@ class Quadratic:
         whose top eigenvalue is at most the mean of its ‖x‖². That gives a sufficient bound: online, 2/max‖x‖².
         """
         if batch >= self.count:
-            steepest = self.eigenvalues[0]
+            steepest = self._steepest
         else:
             smallest = self.count % batch or batch
-            steepest = min(self._lengths[-smallest:].mean() + self.l2, self.eigenvalues[0] * self.count / smallest)
+            steepest = min(self._lengths[-smallest:].mean() + self.l2, self._steepest * self.count / smallest)
         return 2 / float(steepest) if steepest > 0 else np.inf

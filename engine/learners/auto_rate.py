@@ -50,20 +50,25 @@ def _by_trial(learner: Descent) -> float:
     best = int(np.argmin(values)) if np.isfinite(values).any() else len(ladder) - 1
     if steps == learner.last_step:
         return ladder[best]
-    if top:  # The run is longer than the trials, so take the calmest rate that still arrives.
+    if top and _is_solved(learner):  # The run is longer than the trials, so take the calmest rate that still arrives.
         return _rounded(min(top, _time_to_arrive(learner) / learner.last_step))
     # A network's surface sharpens as it learns, so a trial that was cut short is no promise: go down a rung.
     return ladder[min(best + 1, len(ladder) - 1)]
 
 
 def steps_to_arrive(learner: Descent) -> int:
-    """How long a linear neuron needs at a rate with little jitter, within reason. Zero for other models."""
+    """How long a linear neuron needs at a rate with little jitter, within reason. Zero if that is not known."""
     quadratic, top, batch = learner.objective_at(0).quadratic, _half_the_limit(learner), learner.phases[0].rule.batch
-    if not quadratic or not top:
+    if not quadratic or not top or not _is_solved(learner):
         return 0
     # Batches of b examples leave an excess loss of about rate × trace(H) / 2b, relative to the optimum's.
     calm = top if batch == learner.rows else min(top, 2 * JITTER * batch / quadratic.eigenvalues.sum())
     return int(float(f"{min(_time_to_arrive(learner) / calm, MOST_EFFORT / 10 / learner.step_effort):.1g}"))
+
+
+def _is_solved(learner: Descent) -> bool:
+    quadratic = learner.objective_at(0).quadratic
+    return bool(quadratic and not quadratic.is_dear)
 
 
 def _time_to_arrive(learner: Descent) -> float:

@@ -7,23 +7,15 @@ import numpy as np
 from engine.allowance import left, spend
 from engine.arrays import Floats
 from engine.data.input_space import evenly
-from engine.geometry.curvature import (
-    MAX_HELD,
-    MAX_PRODUCTS,
-    TOLERANCE,
-    TOP_FEW,
-    WHOLE_UP_TO,
-    Spectrum,
-    spectrum,
-    top_of_spectrum,
-)
+from engine.geometry.curvature import MAX_HELD, TOLERANCE, TOP_FEW, WHOLE_UP_TO, spectrum, top_of_spectrum
+from engine.geometry.lanczos import MAX_PRODUCTS, Spectrum
 from engine.geometry.objective import Objective
 from engine.network.objective import NetworkObjective
 from engine.network.passes import Examples
 from engine.stepping.objective import GradientObjective
 
 FEWEST_ROWS, FAIR_ROWS = 32, 500
-CLOSED_FORM_EFFORT, SEARCH_EFFORT, PRODUCT_EFFORT = 5e9, 6e9, 40e6
+SEARCH_EFFORT, PRODUCT_EFFORT = 6e9, 40e6
 ROUGH = 1e-4  # the tolerance when products are dear. An eigenvalue's error is about its square.
 
 
@@ -68,7 +60,7 @@ def solved_if_cheap(objective: Objective) -> Objective:
     """Pay for its closed form or, if that is too dear, do without."""
     if not isinstance(objective, NetworkObjective) or not (quadratic := objective.quadratic):
         return objective
-    if quadratic.effort > min(CLOSED_FORM_EFFORT, left()):
+    if quadratic.is_dear or quadratic.effort > left():
         return Unsolved(objective.model, objective.examples, objective.penalty, objective.scale, objective.offsets)
     spend(quadratic.effort, "step", "the closed form")
     return objective

@@ -5,7 +5,8 @@ import numpy as np
 from engine.allowance import left, spend
 from engine.arrays import Floats
 from engine.data.input_space import MOST_SHOWN, evenly
-from engine.geometry.curvature import GLANCE, MAX_PRODUCTS, top_of_spectrum
+from engine.geometry.curvature import top_of_spectrum
+from engine.geometry.lanczos import GLANCE, MAX_PRODUCTS
 from engine.geometry.objective import Objective
 from engine.network.activations import RECTIFYING, SATURATING
 from engine.network.layout import Layer, Worksheet, parameters, rows_of

@@ -7,11 +7,12 @@ import numpy as np
 from engine.allowance import allowance
 from engine.geometry.curvature import WHOLE_UP_TO, spectrum
 from engine.geometry.objective import Objective
+from engine.geometry.quadratic import CLOSED_FORM_EFFORT
 from engine.optimizers.theory import best_settings
 from engine.recording import Recording
 from engine.spec.network import NetworkSpec
 from engine.views import View
-from engine.views.costs import CLOSED_FORM_EFFORT, Unsolved, solved_if_cheap
+from engine.views.costs import Unsolved, solved_if_cheap
 
 NO_DATA: View = {"names": [], "features": [], "classes": None, "count": 0, "training": 1, "rows": [], "x": [], "y": []}
 NO_NETWORK: View = {"layers": [], "bias": False, "loss": None, "data": NO_DATA, "image": None, "entropy": None}

@@ -182,3 +182,17 @@ def test_wide_and_tall_tables_agree_with_the_normal_equations(rows, inputs, l2):
     assert found["eigenvalues"] == approx(np.linalg.eigvalsh(hessian)[::-1], abs=1e-10)
     assert found["axes"] @ hessian == approx(found["eigenvalues"][: len(found["axes"]), None] * found["axes"], abs=1e-9)
     assert hessian @ found["optimum"]["weights"] == approx(design.T @ t / rows, abs=1e-9)
+
+
+@pytest.mark.parametrize("batch", ["full", 7])
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("name", ["plain", "repeated", "zero", "offset", "badly scaled"])
+def test_a_model_too_dear_to_solve_gets_a_stable_rate_from_its_top_eigenvalue_alone(name, bias, batch, monkeypatch):
+    x = np.column_stack(AWKWARD[name])
+    fields = {"data": inline(x, T), "model": {"bias": bias}, "penalty": {"l2": 0.5}, "batch_size": batch}
+    exact = prepared(**fields).learner.stable_rate(0)
+    monkeypatch.setattr("engine.geometry.quadratic.CLOSED_FORM_EFFORT", 0)
+    monkeypatch.setattr(np.linalg, "svd", None)
+    run = trained(**fields)
+    assert run.learner.stable_rate(0) == approx(exact, rel=1e-3)
+    assert run.state.stop_reason == "steps"
