@@ -3,7 +3,10 @@
 import math
 from itertools import pairwise
 
-from engine.data.table import Table
+import numpy as np
+
+from engine.arrays import Integers
+from engine.data.table import TRAINING, VALIDATION, Table
 from engine.errors import require
 from engine.spec.data import UploadData
 from engine.spec.fields import filled
@@ -23,7 +26,8 @@ OUTPUTS_FOR = {
 }
 
 
-def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
+def with_model_defaults(spec: NetworkSpec, table: Table, parts: Integers) -> NetworkSpec:
+    """No default may depend on the test rows: whoever opens a link trains without them."""
     task, classes = ("classification", len(table.classes)) if table.classes else ("regression", 0)
     require(spec.data.task in (None, task), "data.task", f"this data set is for {task}")
     loss = spec.loss or ("cross_entropy" if classes and spec.model.output not in ("linear", "tanh") else "squared")
@@ -31,12 +35,12 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     in_batches = (spec.model.hidden or spec.model.convolution) and spec.optimizer.name not in ON_FULL_BATCHES
     spec = filled(spec, loss=loss, batch_size=NETWORK_BATCH if in_batches else "full")
     if isinstance(spec.data, UploadData) and spec.model.hidden and spec.stop.steps is spec.stop.epochs is None:
-        spec = spec.model_copy(update={"stop": filled(spec.stop, **_until_no_better(spec, table))})
+        spec = spec.model_copy(update={"stop": filled(spec.stop, **_until_no_better(spec, table, parts))})
     spec = spec.model_copy(
         update={
             "data": filled(spec.data, task=task),
             "model": filled(spec.model, output=output),
-            "penalty": filled(spec.penalty, l2=_usual_decay(spec, table)),
+            "penalty": filled(spec.penalty, l2=_usual_decay(spec, parts)),
             "stop": spec.stop if spec.stop.epochs is not None else filled(spec.stop, steps=DEFAULT_STEPS),
         }
     )
@@ -44,19 +48,20 @@ def with_model_defaults(spec: NetworkSpec, table: Table) -> NetworkSpec:
     return spec
 
 
-def _usual_decay(spec: NetworkSpec, table: Table) -> float:
+def _usual_decay(spec: NetworkSpec, parts: Integers) -> float:
     """Without it, a network on a small table learns the noise, and grows far too sure of its classes."""
-    if not (isinstance(spec.data, UploadData) and spec.model.hidden and spec.data.split):
+    if not (isinstance(spec.data, UploadData) and spec.model.hidden):
         return 0.0
-    return float(f"{UPLOAD_DECAY / max(1, spec.data.split[0] * len(table.x)):.2g}")
+    return float(f"{UPLOAD_DECAY / np.sum(parts == TRAINING):.2g}")
 
 
-def _until_no_better(spec: NetworkSpec, table: Table) -> dict[str, int | None]:
+def _until_no_better(spec: NetworkSpec, table: Table, parts: Integers) -> dict[str, int | None]:
     """Tables come in all sizes, so the length follows the rows, and early stopping finds the end."""
-    training, validation, _ = (share * len(table.x) for share in spec.data.split or ())
+    training, validation = (int(np.sum(parts == part)) for part in (TRAINING, VALIDATION))
     batch = min(training, spec.batch_size) if isinstance(spec.batch_size, int) else training
     per_epoch = math.ceil(training / batch)
-    inputs = sum(min(len(labels), len(table.x)) if labels else 1 for labels in table.categories or ())
+    columns = zip(table.x.T, table.categories or (), strict=True)
+    inputs = sum(len(np.unique(values[parts == TRAINING])) if labels else 1 for values, labels in columns)
     weights = sum(below * above for below, above in pairwise([inputs, *spec.model.hidden, len(table.classes or "1")]))
     steps = max(DEFAULT_STEPS, min(UPLOAD_EPOCHS * per_epoch, int(UPLOAD_WORK / weights / max(8, batch))))
     can_stop = validation >= FEWEST_TO_STOP_BY and not getattr(spec, "posterior", None)

@@ -48,7 +48,7 @@ def classifier(spec: BoltzmannSpec, table: Table, parts: Integers, start: Floats
     )
     visible = np.where(parts == TRAINING, TEST, parts)
     visible[labelled_rows(table, parts, tuning.labels or 0, spec.data.seed or 0)] = TRAINING
-    learner = Experiment(with_model_defaults(network, table), table, visible, start).learner
+    learner = Experiment(with_model_defaults(network, table, visible), table, visible, start).learner
     assert isinstance(learner, NetworkDescent)
     return learner
 

@@ -49,7 +49,7 @@ def _descent(spec: NetworkSpec, data: PreparedData, model: Dense, start: Floats)
 
 def _draw(spec: NetworkSpec, supplies: Supplies) -> tuple[Experiment, NetworkDescent]:
     resolved, table, parts = draw_rows(spec.data, spec.seed, supplies)
-    spec = with_model_defaults(spec.model_copy(update={"data": resolved}), table)
+    spec = with_model_defaults(spec.model_copy(update={"data": resolved}), table, parts)
     data = PreparedData(spec, table, parts)
     spec = with_convolution_defaults(spec, data.training.inputs.shape[1])
     model = _model(spec, data)

@@ -12,6 +12,7 @@ from engine.diagnosis.findings import diagnose
 from engine.errors import InputError
 from engine.experiment import prepare
 from engine.spec.run import parse_spec, with_changes
+from engine.supplies import Loan
 from engine.views.scoring import evaluation, predictions
 from tests.support import last_metrics, on_sheet, sheet_of, train, trained
 
@@ -183,6 +184,28 @@ def test_on_a_small_table_the_default_network_is_not_too_sure_of_its_classes(see
 )
 def test_the_default_decay_follows_the_training_rows_and_spares_a_linear_model(fields, l2):
     assert on_sheet(PEOPLE, **fields).spec.penalty.l2 == l2
+
+
+@pytest.mark.parametrize("rows", [60, 105, 900])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"model": {"hidden": []}},
+        {"ensemble": {}},
+        {"posterior": {}, "penalty": {"l2": None}},
+        {"kind": "perceptron"},
+    ],
+    ids=str,
+)
+def test_the_defaults_are_the_same_for_a_reader_who_lacks_the_test_rows(rows, fields):
+    random = np.random.default_rng(rows)
+    port, label = random.choice(list("CQS"), rows).tolist(), random.integers(0, 2, rows)
+    sheet = sheet_of(a=random.normal(size=rows), port=port, label=label)
+    spec = parse_spec({"data": {"id": "sheet"}, **fields})
+    owners = prepare(spec, {"sheet": sheet})
+    loan = Loan(owners.spec, owners.table, owners.parts).without_test_rows()
+    assert prepare(spec, {"sheet": loan}).spec == owners.spec
 
 
 @pytest.mark.parametrize("fields", [{"penalty": {"l1": 0.01}}, {"batch_size": "full"}, {"data": {"split": [1, 0, 0]}}])
