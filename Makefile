@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/ravine
 
-# Compiles every kernel, so that the tests' servers need not.
+# Compiles every module and kernel, so that the tests' servers need not.
 warm: .venv/.dev
+	$(BIN)/python -m compileall -q app engine benchmarks
 	$(BIN)/python -m engine.warmup
 
 test: warm browser
@@ -34,7 +35,7 @@ bench: warm browser
 browser: .venv/.dev
 	@command -v chromium >/dev/null || \
 	if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; \
-	then apt-get update -qq && apt-get install -y -qq chromium; \
+	then apt-get update -qq && apt-get install -y -qq chromium chromium-headless-shell; \
 	else $(BIN)/playwright install --with-deps chromium; fi
 
 $(UV):

@@ -1,5 +1,6 @@
 """The `ravine` command. Imports are local, because every worker process loads this module too."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -59,6 +60,7 @@ def serve(
     max_rate: Annotated[int | None, _quota("RAVINE_MAX_RATE", "Everybody's requests a second.")] = None,
 ) -> None:
     """Serve the playground and the REST API."""
+    gc.disable()  # until `launch` has all in place: searching the libraries for garbage takes a sixth of the start
     from app.access.class_key import checked
     from app.access.public import PublicAddress
     from app.launch import launch

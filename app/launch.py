@@ -1,5 +1,6 @@
 """Start a server from the command line, and say plainly why if that is not possible."""
 
+import gc
 import socket
 import sys
 import threading
@@ -60,6 +61,8 @@ def launch(settings: Settings, open_browser: bool) -> None:
     config = uvicorn.Config(
         create_app(services), log_level="warning", timeout_graceful_shutdown=3, ws="none", backlog=BACKLOG
     )
+    gc.freeze()
+    gc.enable()
     with closing(database), suppress(KeyboardInterrupt):
         _Server(config, services).run([listener])
 

@@ -10,10 +10,11 @@ DESKTOP: ViewportSize = {"width": 1440, "height": 900}
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    """The one on PATH, or else Playwright's own."""
+def chromium(*flags: str, shell: bool = False) -> Iterator[Browser]:
+    """The one on PATH, or else Playwright's own. The `shell` draws the same pages, without a window around them."""
+    program = (shell and shutil.which("chromium-headless-shell")) or shutil.which("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
         try:
             yield browser
         finally:

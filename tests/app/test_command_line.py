@@ -69,12 +69,6 @@ def test_a_taken_port_or_folder_is_explained(server, tmp_path):
     assert b"another --data-dir" in taken.stderr
 
 
-def test_a_first_start_says_that_it_is_warming_and_keeps_requests_waiting(tmp_path):
-    with Server(env={"NUMBA_CACHE_DIR": str(tmp_path)}).start(["warming"]) as server, server.client() as client:
-        assert start(client)["status"] == "finished"
-        assert answer(client.get("/health")) == {"status": "ready"}
-
-
 def test_ctrl_c_while_compiling_is_clean(tmp_path):
     with Server(env={"NUMBA_CACHE_DIR": str(tmp_path)}).start(["warming"]) as server:
         eventually(lambda: len(psutil.Process(server.pid).children()) > 1)
@@ -85,7 +79,10 @@ def test_ctrl_c_while_compiling_is_clean(tmp_path):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_works_installed_outside_the_checkout(tmp_path, source):
-    """The libraries are borrowed from this environment, which spares a download. Ravine itself is not."""
+    """The libraries are borrowed from this environment, which spares a download. Ravine itself is not.
+
+    The wheel makes a true first start, which says that it is warming and keeps requests waiting.
+    """
 
     def call(*command):
         return subprocess.check_output(command, cwd=tmp_path, text=True)
@@ -112,8 +109,10 @@ def test_it_works_installed_outside_the_checkout(tmp_path, source):
 
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} if source == "wheel" else {"NUMBA_DISABLE_JIT": "1"}
     spec = spec_of(0.1, 3, data={"name": "engel"})
-    with Server(command=[command], env=cache) as server, server.client() as client:
+    at_first = ["warming" if source == "wheel" else "ready"]
+    with Server(command=[command], env=cache).start(at_first) as server, server.client() as client:
         run = start(client, **spec)
+        assert (run["status"], answer(client.get("/health"))) == ("finished", {"status": "ready"})
         page = client.get(run["url"])
         assert page.status_code == client.get(f"{server.url}/").status_code == 200
         assets = re.findall(r'(?:src|href)="(/(?:static|vendor)/[^"]+)"', page.text)

@@ -112,7 +112,8 @@ class Playground:
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
+    """A context's tabs share a process, which then compiles Plotly only once, and collects garbage less often."""
+    with chromium("--process-per-site", "--js-flags=--min-semi-space-size=64", shell=True) as running:
         yield running
 
 
@@ -122,10 +123,11 @@ def idle_contexts():
     return []
 
 
-def new_visitor(browser, options):
-    """A blank tab stays open, because a new window costs Chromium three times what a new tab does."""
+def new_visitor(browser, server, options):
+    """One tab stays open, to keep the context's process alive."""
     context = browser.new_context(**{"viewport": DESKTOP, **options})
-    return context, context.new_cdp_session(context.new_page())
+    (page := context.new_page()).goto(f"{server.url}/api/v1/health")
+    return context, context.new_cdp_session(page)
 
 
 def forget_visitor(context, tools, server):
@@ -144,7 +146,7 @@ def visit(browser, server, idle_contexts, request):
         url = server.url + address if address.startswith("/") else address
         origin = within or "/".join(url.split("/")[:3])
         is_usual = origin == server.url and not options
-        context, tools = idle_contexts.pop() if is_usual and idle_contexts else new_visitor(browser, options)
+        context, tools = idle_contexts.pop() if is_usual and idle_contexts else new_visitor(browser, server, options)
         contexts[context] = tools if is_usual else None
         page = context.new_page()
         if not request.node.get_closest_marker("in_3d"):

@@ -16,6 +16,9 @@ EMPTY_PANELS = """() => [...document.querySelectorAll("#board [data-panel]")].fi
     const canvases = [...panel.querySelectorAll("canvas")].filter((canvas) => canvas.width && canvas.checkVisibility());
     return canvases.length ? !canvases.some(isPainted) : panel.querySelector(".body").innerText.trim().length < 20;
 }).map((panel) => panel.dataset.panel)"""
+SPILLING_PANELS = """(panels) => panels.filter((panel) => [panel, panel.querySelector(".body")].some((box) =>
+    box.scrollHeight > box.clientHeight + 2 && getComputedStyle(box).overflowY !== "auto"
+)).map((panel) => panel.dataset.panel)"""
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
@@ -35,6 +38,7 @@ def test_every_set_up_of_every_lesson_draws(visit, server, chapter):
                 {"surface", "landscape"} if {"surface", "landscape"} & set(shown) else set()
             )
             page.wait_for_function(f"() => !({EMPTY_PANELS})().length")
+            assert page.locator("#board [data-panel]").evaluate_all(SPILLING_PANELS) == [], entry.slug
         expect(page.locator("[data-number]", has_text="…")).to_have_count(0)
         assert "–" not in page.locator("[data-number]").all_text_contents(), entry.slug
 

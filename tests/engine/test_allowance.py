@@ -1,5 +1,7 @@
 """However large a run is, one look at it takes only so much."""
 
+import itertools
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -36,19 +38,23 @@ def test_a_part_of_an_allowance_is_taken_from_the_whole():
             assert left() == 7e6
 
 
-def test_a_far_step_gets_nearer_with_each_request_and_ends_as_a_run_of_that_length(run, monkeypatch):
+@pytest.mark.parametrize(("seconds_a_leg", "refusals"), [(0, 3), (60, 9)], ids=["fast machine", "slow machine"])
+def test_a_far_step_gets_nearer_with_each_request_and_ends_as_a_run_of_that_length(
+    run, monkeypatch, seconds_a_leg, refusals
+):
     step, way = far_step(run), replaying.effort_between(run.learner, int(run.snapshot_steps[-2]), far_step(run))
     monkeypatch.setattr(replaying, "LEG_EFFORT", way / 10)
     monkeypatch.setattr(replaying, "REPLAY_EFFORT", way / 3)
+    monkeypatch.setattr(replaying, "thread_time", itertools.count(step=seconds_a_leg).__next__)
 
     def ask():
         try:
-            return whole_step(Recording(run.experiment, run.log, run.state, "far"), step)
+            return whole_step(Recording(run.experiment, run.log, run.state, f"far {seconds_a_leg}"), step)
         except NotYetError:
             return None
 
-    answers = [ask() for _ in range(5)]
-    assert answers[:2] == [None, None]
+    answers = [ask() for _ in range(refusals + 2)]
+    assert answers[:refusals] == [None] * refusals
     assert answers[-1]["weights"].tolist() == trained(**DEEP, steps=step).state.frame_weights.tolist()
 
 
