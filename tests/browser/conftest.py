@@ -112,8 +112,9 @@ class Playground:
 
 @pytest.fixture(scope="session")
 def browser():
-    """A context's tabs share a process, which then compiles Plotly only once, and collects garbage less often."""
-    with chromium("--process-per-site", "--js-flags=--min-semi-space-size=64", shell=True) as running:
+    """A context's tabs share a process, which keeps Plotly compiled and seldom stops to collect garbage."""
+    scripts = "--no-script-streaming --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=512"
+    with chromium("--process-per-site", f"--js-flags={scripts}", shell=True) as running:
         yield running
 
 
