@@ -33,6 +33,7 @@ from engine.sweeps.provisions import Provisions
 from engine.training import begin
 
 SOME_RATE = 1e-3
+ENOUGH_TO_JUDGE = 12  # families, by which the time to check the rest is told
 LONGEST_VALUE = 80  # characters, in a message
 CHECKING = "the seconds to prepare and check every cell"
 
@@ -69,7 +70,8 @@ class Checker:
             costs += [costs_of(experiment, is_automatic(spec))] * (len(families) - len(costs))
             spent += preparing_effort(experiment)
             # Cells may differ much in size, so the first few count for the rest only in part.
-            expected = spent * (1 + len(waiting) / (len(families) - len(twins) + 3))
+            prepared = len(families) - len(twins)
+            expected = spent * (1 + len(waiting) / (prepared + 3 * max(0, 1 - prepared / ENOUGH_TO_JUDGE)))
             at_most(np.ceil(expected / 1e9), MAX_CHECKING_SECONDS, "vary", CHECKING)
         numbers = np.zeros(len(self.grid.places), dtype=np.int64)
         for number, cells in enumerate(families):

@@ -1,5 +1,6 @@
 """Laying out, checking and ranking a sweep's cells, and the presets."""
 
+import itertools
 import pickle
 import re
 from pathlib import Path
@@ -17,6 +18,7 @@ from engine.spec.run import parse_spec
 from engine.sweeps import limits
 from engine.sweeps.best import best_cell
 from engine.sweeps.boundary import stability_boundary
+from engine.sweeps.efforts import preparing_effort
 from engine.sweeps.grid import lay_out
 from engine.sweeps.pieces import Summary, cut, summaries_of, work
 from engine.sweeps.plan import plan_sweep
@@ -94,6 +96,15 @@ def test_random_search_draws_evenly_and_keeps_its_draws_when_it_grows():
 def test_a_bad_sweep_is_refused_with_its_cause(vary, words):
     with pytest.raises((InputError, ValidationError), match=words):
         plan_sweep(sweep(vary))
+
+
+def test_a_sweep_that_is_barely_too_dear_to_check_is_refused_after_a_few_cells():
+    base = spec_of(0.1, 5, data={"name": "linear", "points": 50_000})
+    most = int(limits.MAX_CHECKING_SECONDS * 1e9 / preparing_effort(prepare(parse_spec(base))))
+    pauses = itertools.count()
+    with pytest.raises(InputError, match="seconds to prepare"):
+        plan_sweep(sweep({"data.noise": {"low": 0, "high": 1, "count": most + 1}}, base), pause=pauses.__next__)
+    assert next(pauses) < 20
 
 
 @pytest.mark.parametrize("values", [[], 3, {"low": 1, "high": 1}, {"low": 0, "high": 1, "scale": "log"}, {"low": 1}])
