@@ -1,18 +1,20 @@
 """Requests that grow with one number, and the largest value of it that a stated limit allows."""
 
-import io
 import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PIL import Image
-
-from app.animations import MAX_FRAMES
 from app.bodies import MAX_JSON_VALUES, values_in
+from app.routes.shares import MAX_VIEW_BYTES
 from app.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 Json = dict[str, Any]
 Request = tuple[str, Json]  # a path to post to, and httpx's arguments
+
+TIME_CAP = 60  # seconds for each request
+FORM_START = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
+FORM_END = b"\r\n--b--\r\n"
+FORM_BYTES = len(FORM_START + FORM_END)
 
 
 class Case(NamedTuple):
@@ -20,6 +22,7 @@ class Case(NamedTuple):
     most: int
     request: Callable[[int], Request]
     stride: int = 1  # to the next value that is otherwise valid
+    seconds: float = TIME_CAP
 
 
 def run(**spec: Any) -> Request:
@@ -66,18 +69,39 @@ def _rows_with_values(values: int) -> Request:
     return body(json.dumps(spec | {"title": "," * (values - values_in(json.dumps(spec).encode()))}))
 
 
-def _frames(count: int) -> Request:
-    Image.new("RGB", (64, 64)).save(picture := io.BytesIO(), "PNG")
-    return "/animations", {"files": [("frames", picture.getvalue())] * count}
+def form(path: str, content: bytes) -> Request:
+    """With a file, in a request that is FORM_BYTES longer."""
+    headers = {"Content-Type": "multipart/form-data; boundary=b"}
+    return path, {"content": FORM_START + content + FORM_END, "headers": headers}
 
 
 def _padded_table(size: int) -> Request:
-    """The form around the file takes some of the request's bytes."""
-    start = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\nx,y\n'
-    end, line = b"\r\n--b--\r\n", b"1," + b"a" * 997 + b"\n"
-    lines, rest = divmod(size - len(start) - len(end), len(line))
-    content = start + line * lines + b"\n" * rest + end
-    return "/datasets", {"content": content, "headers": {"Content-Type": "multipart/form-data; boundary=b"}}
+    header, line = b"x,y\n", b"1," + b"a" * 997 + b"\n"
+    lines, rest = divmod(size - FORM_BYTES - len(header), len(line))
+    return form("/datasets", header + line * lines + b"\n" * rest)
+
+
+def _written(**focus: Any) -> Request:
+    """By the largest recurrent net."""
+    spec = {"kind": "rnn", "model": {"cell": "lstm", "units": 256}, "stop": {"steps": 0}}
+    return "/preview/moments", {"json": {"run": spec, "steps": [0], "show": ["sample"], "focus": {"rnn": focus}}}
+
+
+def _long_cells(steps: int) -> Request:
+    base = {"model": {"hidden": [64, 64]}, "optimizer": {"learning_rate": 0.01}, "stop": {"steps": steps}}
+    return "/sweeps", {"json": {"base": base, "vary": {"seed": list(range(100))}}}
+
+
+def _dear_cells(cells: int) -> Request:
+    """Each has data of its own to prepare."""
+    base = network([8], 100_000, 10, optimizer={"learning_rate": 0.01})[1]["json"]
+    return "/sweeps", {"json": {"base": base, "vary": {"data.noise": [k / 1000 for k in range(cells)]}}}
+
+
+def _long_values(cells: int) -> Request:
+    """Each cell's take 812 bytes."""
+    vary = {"title": ["𝑤" * 200], "seed": [10**9 + k for k in range(cells)]}
+    return "/sweeps", {"json": {"base": {"optimizer": {"learning_rate": 0.01}, "stop": {"steps": 1}}, "vary": vary}}
 
 
 def _text(characters: int, different: int = 30) -> Json:
@@ -120,11 +144,18 @@ CASES = [
         2000,
         lambda n: network([32], 1000, posterior={"samples": n}, penalty={"l2": 0.01}, stop={"steps": 5000}),
     ),
+    Case(
+        "leaps", 1000, lambda n: network([32], 1000, posterior={"leaps": n}, penalty={"l2": 0.01}, stop={"steps": 200})
+    ),
     Case("filters", 64, lambda n: run(data={"name": "digits"}, model={"convolution": {"filters": n}})),
     Case("runs in a preview", 8, lambda n: ("/preview", {"json": {"runs": [{"seed": k} for k in range(n)]}})),
     Case("side of a surface", 512, lambda n: ("/preview/surface", {"json": {"runs": [{}], "resolution": n}})),
     Case("points of a cut", 2001, lambda n: ("/preview/cut", {"json": {"run": {}, "resolution": n}})),
-    Case("frames of an animation", MAX_FRAMES, _frames),
+    Case(
+        "bytes of a share's view",
+        MAX_VIEW_BYTES,
+        lambda n: ("/shares", {"json": {"runs": [{}], "view": {"a": "b" * (n - 8)}}}),
+    ),
     Case("bytes of an upload", MAX_UPLOAD_BYTES, _padded_table),
     Case("a table's rows", 500_000, lambda n: table(n, 4)),
     Case("a table's columns", 5000, lambda n: table(10, n)),
@@ -140,6 +171,19 @@ CASES = [
         "a sweep's cells", 50_000, lambda n: sweep({"optimizer.learning_rate": {"low": 0.001, "high": 1, "count": n}})
     ),
     Case("a sweep's fields", 12, lambda n: sweep({field: [1] for field in FIELDS[:n]})),
+    Case("a sweep's hours", 90_559_202, _long_cells),
+    Case("a sweep's checking", 3148, _dear_cells, seconds=600),
+    Case("bytes of a sweep's values", 2**25 // 812, _long_values),
+    Case(
+        "perceptron: updates × rows × weights",
+        266_666_666,
+        lambda n: run(
+            kind="perceptron", data={"name": "circle", "points": 5000, "split": [1, 0, 0]}, stop={"steps": n}
+        ),
+    ),
+    Case("rnn: fewest characters", 20, lambda n: run(kind="rnn", data=_text(n, 5)), -1),
+    Case("rnn: prompt", 500, lambda n: _written(prompt="e" * n)),
+    Case("rnn: sample", 2000, lambda n: _written(characters=n)),
     Case("rnn: characters", 500_000, lambda n: run(kind="rnn", data=_text(n))),
     Case("rnn: different characters", 1000, lambda n: run(kind="rnn", data=_text(20_000, n))),
     Case("rnn: length", 250, lambda n: run(kind="rnn", data={"length": n})),
@@ -164,5 +208,11 @@ CASES = [
     Case("boltzmann: layers", 4, lambda n: machine([16] * n, {"name": "digits"})),
     Case("boltzmann: units of a general machine", 10, lambda n: machine([n], {"name": "pair"}, machine="general")),
     Case("boltzmann: sweeps", 1000, lambda n: machine([16], sweeps=n)),
+    Case(
+        "boltzmann: weights × batch × sweeps",
+        30,
+        lambda n: machine([1024], {"name": "digits"}, batch_size=1000, sweeps=n),
+    ),
+    Case("boltzmann: seconds", 18_135_654, lambda n: machine([256], stop={"steps": n})),
     Case("boltzmann: batch", 1000, lambda n: machine([16], batch_size=n)),
 ]

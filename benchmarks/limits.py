@@ -12,12 +12,13 @@ from threading import Event
 import httpx
 import psutil
 
-from benchmarks.limit_cases import CASES, Case
+from benchmarks.limit_cases import CASES, TIME_CAP, Case
+from benchmarks.limit_files import file_cases
 from benchmarks.looks import every_look
 from benchmarks.report import meanwhile, post_run, seconds, show
 from benchmarks.serving import Server
 
-MEMORY_CAP, TIME_CAP = 4 * 2**30, 60  # bytes of data for each process, and seconds for each request
+MEMORY_CAP = 4 * 2**30  # bytes of data for each process
 KEY = "limits-key"
 SHARED = ["--class-key", KEY, "--owner-rate", "1000", "--owner-storage", "10000"]
 
@@ -39,9 +40,19 @@ def _watching(server: Server) -> Iterator[dict[str, float]]:
 
 def _post(client: httpx.Client, case: Case, size: int) -> tuple[httpx.Response, float]:
     path, arguments = case.request(size)
-    request = client.build_request("POST", path, **arguments)
+    request = client.build_request("POST", path, timeout=case.seconds, **arguments)
     began = time.perf_counter()
     return client.send(request), time.perf_counter() - began
+
+
+def _there_and_back(client: httpx.Client, at: str) -> str:
+    """What can be exported must be imported."""
+    if not (exported := client.get(f"{at}/export/run.ravine")).is_success:
+        return "; not exported"
+    imported = client.post("/runs/import", files={"file": exported.content})
+    assert imported.is_success, imported.text[:300]
+    client.delete(f"/runs/{imported.json()['id']}").raise_for_status()
+    return f"; imported in {imported.elapsed.total_seconds():.1f} s"
 
 
 def _try(server: Server, client: httpx.Client, case: Case) -> None:
@@ -58,7 +69,7 @@ def _try(server: Server, client: httpx.Client, case: Case) -> None:
             assert made["status"] == "finished", (case.name, made["error"])
             if "cells" not in made:
                 slowest = max(every_look(client, made), key=lambda look: look.seconds)
-                note += f"; slowest look {slowest.seconds:.1f} s, {slowest.name}"
+                note += f"; slowest look {slowest.seconds:.1f} s, {slowest.name}{_there_and_back(client, at)}"
             client.delete(at).raise_for_status()
     show(case.name, accepting, "s", note=f"{note}; {worst['memory']:.0f} MB; others waited {worst['wait']:.1f} s")
 
@@ -70,7 +81,7 @@ def main(*names: str) -> None:
             each.rlimit(psutil.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
         client.headers["Authorization"] = f"Bearer {post_run(client, {})['owner_token']}"
         client.timeout = httpx.Timeout(TIME_CAP)
-        for case in CASES:
+        for case in CASES + file_cases(client):
             if not names or case.name in names:
                 _try(server, client, case)
         assert "Traceback" not in server.output, server.output

@@ -11,6 +11,7 @@ MAX_VALUES = 30_000_000  # rows × columns
 MAX_LINES = 1_100_000  # with blank ones, of which a spreadsheet may save a million
 MAX_LINE_LENGTH = 1_000_000
 MAX_UNPACKED_BYTES = 400 * 2**20
+MAX_SHEET_BYTES = 200 * 2**20  # as text. A workbook can hold a long text once, and show it in every cell.
 MAX_MEMBERS = 10_000  # files within a workbook
 MAX_WORKBOOK_MEMORY = 2 * 2**30
 MAX_WORKBOOK_SECONDS = 120

@@ -20,11 +20,12 @@ from python_calamine import (
 )
 
 from engine.errors import InputError, require
-from engine.tables.limits import MAX_LINES, MAX_UNPACKED_BYTES, MAX_WORKBOOK_MEMORY, ROOM_FOR_TITLES, check_size
+from engine.tables.limits import MAX_LINES, MAX_SHEET_BYTES, MAX_WORKBOOK_MEMORY, ROOM_FOR_TITLES, check_size
 from engine.tables.notes import listed, quoted
 from engine.tables.numerals import decimal_mark
 
 DAMAGED = "this is an archive, another kind of document or a damaged workbook. Send the table itself, as CSV or xlsx"
+TOO_LONG = f"the sheet's values take more than {MAX_SHEET_BYTES // 2**20} MiB as text, which is the limit"
 MARKED = re.compile(r"\d[.,]\d")
 
 
@@ -88,8 +89,7 @@ def _write_sheet(content: bytes, wanted: str | None, mark: str | None) -> dict[s
     mark, written = mark or _decimal_mark(rows), 0
     for row in rows:
         written += sys.stdout.buffer.write(("\t".join([_text(cell, mark) for cell in row]) + "\n").encode())
-        if written > MAX_UNPACKED_BYTES // 2:
-            raise MemoryError
+        require(written <= MAX_SHEET_BYTES, "file", TOO_LONG)
     return {"name": sheet.name, "decimal": mark, "all_names": names}
 
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from engine.errors import InputError
-from engine.tables import limits
+from engine.tables import limits, worksheet
 from engine.tables.reading import Reading, read_table
 from tests.engine.test_tables import said, values
 
@@ -89,3 +89,12 @@ def test_two_cells_in_far_corners_do_not_take_the_memory():
     corners = b'<row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
     with pytest.raises(InputError, match="cells far from the table"):
         read_table(with_cells(corners))
+
+
+def test_a_sheet_with_too_much_text_is_refused_for_that(monkeypatch):
+    content = workbook(data=[["a", "b"], [1, "xyz"]])
+    monkeypatch.setattr(worksheet, "MAX_SHEET_BYTES", len("a\tb\n1\txyz\n"))
+    assert worksheet._write_sheet(content, None, None)["name"] == "data"
+    monkeypatch.setattr(worksheet, "MAX_SHEET_BYTES", worksheet.MAX_SHEET_BYTES - 1)
+    with pytest.raises(InputError, match="MiB as text, which is the limit"):
+        worksheet._write_sheet(content, None, None)
