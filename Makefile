@@ -1,8 +1,9 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint format bench browser warm
+.PHONY: run test test-all lint format bench browser warm
 
 run: .venv/.run
 	$(BIN)/ravine
@@ -13,7 +14,10 @@ warm: .venv/.dev
 	$(BIN)/python -m engine.warmup
 
 test: warm browser
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not thorough"
+
+test-all: warm browser
+	$(PYTEST)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

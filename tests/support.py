@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 
 from engine.experiment import prepare
 from engine.log import Log
@@ -144,3 +145,8 @@ def on_surface(expression, start, steps, name="sgd", rate=0.1, **settings):
     """The spec of a run on a typed surface."""
     optimizer = {"name": name, "learning_rate": rate, **settings}
     return spec_of(steps=steps, kind="function", expression=expression, start=start, optimizer=optimizer)
+
+
+def thorough(*values):
+    """A parameter that only `make test-all` tries."""
+    return pytest.param(*values, marks=pytest.mark.thorough)

@@ -12,7 +12,7 @@ import pytest
 from uv import find_uv_bin
 
 from benchmarks.serving import RAVINE, Server, free_port, plain_environment
-from tests.support import ROOT, answer, eventually, spec_of, start, strict_json
+from tests.support import ROOT, answer, eventually, spec_of, start, strict_json, thorough
 
 SPEC = spec_of(steps=500, title="Schlucht, 谷", data={"name": "iris"}, model={"hidden": [40, 30]})
 
@@ -77,7 +77,7 @@ def test_ctrl_c_while_compiling_is_clean(tmp_path):
         assert len(server.output.splitlines()) == 1, server.output
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [thorough("wheel"), "git"])
 def test_it_works_installed_outside_the_checkout(tmp_path, source):
     """The libraries are borrowed from this environment, which spares a download. Ravine itself is not.
 

@@ -11,9 +11,8 @@ import pytest
 
 from app.store.database import Database
 from benchmarks.serving import RAVINE, Server, free_port, plain_environment
-from tests.support import ROOT, SECONDS_LONG, alive, answer, events, eventually, spec_of, sql, start, trained
+from tests.support import ROOT, SECONDS_LONG, alive, answer, events, eventually, spec_of, sql, start, thorough, trained
 
-KILLS = 20
 SHORT = {"rate": 0.3, "steps": 30_000, "batch_size": 7, "data": {"name": "spiral"}, "model": {"hidden": [8, 8]}}
 SWEEP = {"base": spec_of(**SHORT), "vary": {"optimizer.learning_rate": [0.1, 0.2, 0.3]}}
 TABLE = b"a,b\n1,2\n3,5\n"
@@ -50,13 +49,14 @@ def keep_busy(client, promised):
             promised[f"/runs/{run}"]["step"] = answer(client.get(f"/runs/{run}?wait=60"))["step"]
 
 
-def test_the_server_is_killed_at_random_moments(undisturbed):
+@pytest.mark.parametrize("kills", [4, thorough(20)])
+def test_the_server_is_killed_at_random_moments(undisturbed, kills):
     """Half of the kills come while it is starting and recovering, and the others in the midst of requests."""
     moments, promised, children = random.Random(0), {}, []
     with Server(options=["--workers", "1"]) as server, server.client() as client:
         paused = answer(client.post(f"/runs/{start(client, wait=0, **SECONDS_LONG)['id']}/pause"))
         long_run = under_way(client)
-        for kill in range(KILLS):
+        for kill in range(kills):
             is_starting = kill % 2
             if kill:
                 server.spawn() if is_starting else server.start()
@@ -65,7 +65,7 @@ def test_the_server_is_killed_at_random_moments(undisturbed):
             killer.start()
             keep_busy(client, promised)
             killer.join()
-        assert len(children) >= KILLS / 2
+        assert len(children) >= kills / 2
         eventually(lambda: not any(map(alive, children)))
         assert sql(server.data_dir, "PRAGMA integrity_check") == [("ok",)]
 

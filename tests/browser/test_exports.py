@@ -83,6 +83,7 @@ def check_drawn_and_scrubbed(copy):
     assert copy.page.get_by_text("Ravine’s engine").count() == 0
 
 
+@pytest.mark.thorough
 def test_every_kind_plays_offline(post, server, open_offline, tmp_path):
     for name, panels in PANELS.items():
         with server.client() as client:

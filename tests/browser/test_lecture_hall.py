@@ -134,6 +134,7 @@ def test_a_student_joins_and_shares_and_a_guest_looks_and_then_enters_the_key(ha
 
 
 @pytest.mark.parametrize(("expression", "panel"), [("x^2 + 9*y^2", "terrain"), ("sin(3*x) + x^2", "curve")])
+@pytest.mark.thorough
 def test_a_guest_sees_a_typed_surface(hall, visit, expression, panel):
     with hall.proxy():
         run = start(hall.client, kind="function", expression=expression, steps=5)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.app.test_markup import WORD, tagged, uploaded
 from tests.browser.test_stage_pictures import texts
-from tests.support import answer, start
+from tests.support import answer, start, thorough
 
 # A text may be cut short, but if its markup were obeyed it would lose its tag, or what follows would be replaced.
 ALTERED = re.compile(r"(?<!<s>)Ω|Ω(?!%\{x\}&lt;|\S*…|$)")
@@ -77,7 +77,7 @@ SPECS = {
 }
 
 
-@pytest.mark.parametrize("name", SPECS)
+@pytest.mark.parametrize("name", [name if name in ("classes", "window") else thorough(name) for name in SPECS])
 def test_markup_in_data_stays_text(visit, server, name):
     with server.client() as client:
         run = start(client, title=WORD, steps=5, **SPECS[name](client))

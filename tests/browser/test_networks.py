@@ -94,6 +94,7 @@ def test_a_2_2_1_output_can_be_recomputed_from_the_screen(visit, post):
         assert [gradient, numerical] == pytest.approx([delta * x] * 2, rel=3e-3)
 
 
+@pytest.mark.thorough
 def test_every_plane_and_extra_panel_draws(playground):
     playground.choose("network").seek(300)
     for plane, title in (

@@ -1,3 +1,4 @@
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -21,8 +22,6 @@ def test_the_playground_has_no_serious_accessibility_finding(playground, server)
     playground.choose("function").type("Learning rate", 5)
     expect(playground.button("Try it")).to_be_visible()
     assert serious_findings(page) == []
-    for preset in ("perceptron", "rnn_addition", "window", "hopfield", "boltzmann", "dropout"):
-        assert serious_findings(playground.choose(preset).page) == [], preset
     playground.share()
     playground.button("Sweep…").click()
     assert serious_findings(page) == []
@@ -33,6 +32,12 @@ def test_the_playground_has_no_serious_accessibility_finding(playground, server)
     page.goto(f"{server.url}/runs")
     expect(page.locator("#gallery li")).to_have_count(2)
     assert serious_findings(page) == []
+
+
+@pytest.mark.thorough
+def test_the_other_learners_have_no_serious_accessibility_finding(playground):
+    for preset in ("perceptron", "rnn_addition", "window", "hopfield", "boltzmann", "dropout"):
+        assert serious_findings(playground.choose(preset).page) == [], preset
 
 
 def test_the_lessons_have_no_serious_accessibility_finding(visit):

@@ -38,6 +38,7 @@ def test_one_diverged_run_leaves_the_others_axes_alone(playground):
     assert cells(playground, "results")[-1][-1] == "diverged"
 
 
+@pytest.mark.thorough
 def test_every_optimizer_can_be_chosen_and_shows_its_rule(playground):
     playground.labelled("Add a panel").select_option("forces")
     for name, about in playground.read("state.catalog.optimizers").items():

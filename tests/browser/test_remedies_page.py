@@ -1,5 +1,6 @@
 """The remedies in the playground."""
 
+import pytest
 from playwright.sync_api import expect
 
 PICTURES = {
@@ -15,6 +16,7 @@ PICTURES = {
 HELD_OUT = "state.runs.map(({ frames }) => frames.validation_loss.at(-1))"
 
 
+@pytest.mark.thorough
 def test_in_every_preset_the_remedy_helps_and_has_its_picture(playground):
     for preset, panel in PICTURES.items():
         without, remedied = playground.choose(preset).read(HELD_OUT)

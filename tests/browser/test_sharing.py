@@ -6,6 +6,7 @@ from benchmarks.serving import Server
 MARKUP = "<img src=x onerror=alert(1)><a href='/x'>%{x}</a>"
 
 
+@pytest.mark.thorough
 def test_engels_link_opens_the_same_runs_step_and_view_after_a_restart(visit):
     with Server() as own:
         author = visit(own.url + "/").settle()
@@ -31,6 +32,7 @@ def test_engels_link_opens_the_same_runs_step_and_view_after_a_restart(visit):
 
 
 @pytest.mark.in_3d
+@pytest.mark.thorough
 def test_a_link_keeps_the_zoom_and_the_camera(playground, visit):
     def framing(page):
         page.traces("surface"), page.traces("bowl")
@@ -127,6 +129,7 @@ def test_users_text_stays_text(visit, post):
     ],
 )
 @pytest.mark.in_3d
+@pytest.mark.thorough
 def test_odd_runs_open_with_every_panel_drawn(visit, post, spec):
     page = visit(post(spec)["url"]).settle()
     for name in page.page.locator("[data-panel]:has(.chart:not(.relief), .diagram)").evaluate_all(

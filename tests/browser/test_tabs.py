@@ -1,9 +1,12 @@
 """A browser opens only six connections to one server."""
 
+import pytest
+
 from tests.browser.conftest import Playground
 from tests.support import ENDLESS, answer, start
 
 
+@pytest.mark.thorough
 def test_eight_tabs_on_show_all_follow_their_runs(visit, server):
     with server.client() as client:
         runs = [start(client, wait=0, **ENDLESS)["id"] for _ in range(8)]

@@ -243,6 +243,7 @@ def test_what_is_no_table_is_refused(content, overrides, cause):
         read(content, **overrides)
 
 
+@pytest.mark.thorough
 def test_the_row_limit_is_exact():
     content = b"a\n" + b"1\n" * limits.MAX_ROWS
     assert read_table(content).sheet.rows == 500_000
