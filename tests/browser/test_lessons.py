@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from app.lessons.course import course
-from tests.support import thorough
 
 CHAPTERS = list(dict.fromkeys(entry.chapter for entry in course().values()))
 # A panel shows something if a canvas has several colours, or if it has a table or equations with digits in them.
@@ -23,14 +22,13 @@ SPILLING_PANELS = """(panels) => panels.filter((panel) => [panel, panel.querySel
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-@pytest.mark.parametrize("setups", [1, thorough(None)], ids=["first set-up", "all set-ups"])
 @pytest.mark.in_3d
-def test_every_lesson_draws(visit, server, chapter, setups):
+def test_every_set_up_of_every_lesson_draws(visit, server, chapter):
     visitor = visit("/lessons")
     page = visitor.page
     for entry in (entry for entry in course().values() if entry.chapter == chapter):
         page.goto(f"{server.url}/lessons/{entry.slug}")
-        for index, setup in enumerate(entry.lesson.setups[:setups]):
+        for index, setup in enumerate(entry.lesson.setups):
             if index:
                 page.locator("#tabs button").nth(index).click()
             visitor.settle()

@@ -22,6 +22,7 @@ def test_the_playground_has_no_serious_accessibility_finding(playground, server)
     playground.choose("function").type("Learning rate", 5)
     expect(playground.button("Try it")).to_be_visible()
     assert serious_findings(page) == []
+    assert serious_findings(playground.choose("dropout").page) == []
     playground.share()
     playground.button("Sweep…").click()
     assert serious_findings(page) == []
@@ -36,7 +37,7 @@ def test_the_playground_has_no_serious_accessibility_finding(playground, server)
 
 @pytest.mark.thorough
 def test_the_other_learners_have_no_serious_accessibility_finding(playground):
-    for preset in ("perceptron", "rnn_addition", "window", "hopfield", "boltzmann", "dropout"):
+    for preset in ("perceptron", "rnn_addition", "window", "hopfield", "boltzmann"):
         assert serious_findings(playground.choose(preset).page) == [], preset
 
 
