@@ -10,6 +10,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks.report import post_run, seconds, show
 from benchmarks.serving import RAVINE, Server
@@ -30,9 +31,10 @@ def show_idle_memory(name: str, server: Server) -> None:
     show(name, memory.proportional, "MB", at_most=600, note=f"resident sizes add up to {memory.resident:.0f} MB")
 
 
-def wait_for_kernels(cache: str) -> None:
+def wait_for_kernels(server: Server, cache: str) -> None:
     """Until then a process is compiling in the background, and the server is not idle."""
-    while not any(Path(cache).glob("*/all")):
+    idle = 2  # children: a worker, and Python's resource tracker
+    while not any(Path(cache).glob("*/all")) or len(psutil.Process(server.pid).children()) > idle:
         time.sleep(0.1)
 
 
@@ -66,7 +68,8 @@ def main() -> None:
         first_start = seconds(server.start)
         with server, server.client() as client:
             show("Ready, the first time", first_start, "s", at_most=20)
-            show("Every kernel compiled, the first time", first_start + seconds(partial(wait_for_kernels, cache)), "s")
+            the_rest = seconds(partial(wait_for_kernels, server, cache))
+            show("Every kernel compiled, the first time", first_start + the_rest, "s")
             show_idle_memory("Idle memory, after compiling", server)
             server.stop()
             show("Ready", seconds(server.start), "s", at_most=3)

@@ -194,6 +194,7 @@ def test_without_its_scheduler_the_server_trains_by_itself_until_that_is_back(re
     assert cluster.messages() > before
 
 
+@pytest.mark.thorough
 def test_an_unreachable_scheduler_stops_the_start_with_one_line(tmp_path):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))  # It never listens.

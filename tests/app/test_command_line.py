@@ -22,7 +22,7 @@ def ravine(*arguments, command=RAVINE, env=None, **options):
     return subprocess.run([command, *arguments], capture_output=True, env=env, timeout=120, **options)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", [thorough("utf-8"), "utf-8-sig", thorough("utf-16")])
 def test_run_prints_what_the_server_would_make(client, tmp_path, encoding):
     (tmp_path / "spec.json").write_text(json.dumps(SPEC, ensure_ascii=False, indent=2), encoding, newline="\r\n")
     done = ravine("run", tmp_path / "spec.json", check=True)

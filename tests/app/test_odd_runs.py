@@ -207,6 +207,7 @@ surfaces = some(plane=among(*PLANES), i=indexes, step=indexes, x_min=numbers, x_
 cuts = some(along=among("weight", "axis", "gradient", "update"), index=indexes, step=indexes, t_max=numbers)
 
 
+@pytest.mark.thorough
 @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 120)))
 @given(spec=networks | typed_surfaces, focus=focuses, surface=surfaces, cut=cuts)
 def test_no_spec_or_query_makes_the_server_fail(stranger, spec, focus, surface, cut):
