@@ -57,11 +57,12 @@ def _usual_decay(spec: NetworkSpec, parts: Integers) -> float:
 
 def _until_no_better(spec: NetworkSpec, table: Table, parts: Integers) -> dict[str, int | None]:
     """Tables come in all sizes, so the length follows the rows, and early stopping finds the end."""
-    training, validation = (int(np.sum(parts == part)) for part in (TRAINING, VALIDATION))
+    training_rows = np.flatnonzero(parts == TRAINING)
+    training, validation = len(training_rows), np.sum(parts == VALIDATION)
     batch = min(training, spec.batch_size) if isinstance(spec.batch_size, int) else training
     per_epoch = math.ceil(training / batch)
     columns = zip(table.x.T, table.categories or (), strict=True)
-    inputs = sum(len(np.unique(values[parts == TRAINING])) if labels else 1 for values, labels in columns)
+    inputs = sum(len(np.unique(values[training_rows])) if labels else 1 for values, labels in columns)
     weights = sum(below * above for below, above in pairwise([inputs, *spec.model.hidden, len(table.classes or "1")]))
     steps = max(DEFAULT_STEPS, min(UPLOAD_EPOCHS * per_epoch, int(UPLOAD_WORK / weights / max(8, batch))))
     can_stop = validation >= FEWEST_TO_STOP_BY and not getattr(spec, "posterior", None)
