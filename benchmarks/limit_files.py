@@ -40,13 +40,17 @@ def _workbook_of_files(count: int) -> Request:
     return form("/datasets", _zipped(members | {f"{k}.txt": b"" for k in range(count - len(members))}))
 
 
+def _with_rows(members: Members, rows: bytes) -> Request:
+    sheet = members[SHEET].replace(b"</sheetData>", rows + b"</sheetData>")
+    return form("/datasets", _zipped(members | {SHEET: sheet}))
+
+
 def _workbook_of_size(size: int) -> Request:
     """Rows of 40 numbers, and spaces to make up the size."""
     members = _members(workbook(",".join(f"c{k}" for k in range(40))))
     row = b"<row>" + b"".join(b"<c><v>%.8f</v></c>" % (k / 31) for k in range(40)) + b"</row>"
     rows, rest = divmod(size - sum(map(len, members.values())), len(row))
-    members[SHEET] = members[SHEET].replace(b"</sheetData>", row * rows + b" " * rest + b"</sheetData>")
-    return form("/datasets", _zipped(members))
+    return _with_rows(members, row * rows + b" " * rest)
 
 
 def _workbook_of_text(size: int) -> Request:
@@ -54,10 +58,7 @@ def _workbook_of_text(size: int) -> Request:
     members = _members(workbook("x,y"))
     row = b'<row><c><v>1</v></c><c t="str"><v>%b</v></c></row>'
     rows, rest = divmod(size - 4, 1000)
-    cells = row % (b"a" * (997 + rest)) + row % (b"b" * 997) * (rows - 1)
-    return form(
-        "/datasets", _zipped(members | {SHEET: members[SHEET].replace(b"</sheetData>", cells + b"</sheetData>")})
-    )
+    return _with_rows(members, row % (b"a" * (997 + rest)) + row % (b"b" * 997) * (rows - 1))
 
 
 def _frames(count: int, width: int, height: int) -> Request:
