@@ -4,11 +4,11 @@ from playwright.sync_api import expect
 
 
 def serious_findings(page):
-    """In both themes, which differ only in their colours."""
+    """In both themes."""
     found = []
-    for theme, rules in (("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}), ("light", {})):
+    for theme in ("dark", "light"):
         page.evaluate("(theme) => { document.documentElement.dataset.theme = theme; }", theme)
-        violations = Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
+        violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
         serious = (each for each in violations if each["impact"] in ("serious", "critical"))
         found += [(theme, each["id"], each["nodes"][0]["html"]) for each in serious]
     return found
