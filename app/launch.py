@@ -61,7 +61,7 @@ def launch(settings: Settings, open_browser: bool) -> None:
     config = uvicorn.Config(
         create_app(services), log_level="warning", timeout_graceful_shutdown=3, ws="none", backlog=BACKLOG
     )
-    gc.freeze()
+    gc.freeze()  # or the first collection would search all that has been loaded
     gc.enable()
     with closing(database), suppress(KeyboardInterrupt):
         _Server(config, services).run([listener])
