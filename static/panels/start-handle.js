@@ -12,7 +12,7 @@ const field = () => (isFunction(selectedSpec()) ? "start" : "model.weights");
 
 /** @param {import("../draw/chart.js").Chart} chart @returns {(about: About, pair: number[] | null, height?: number) => void} Places the handle. With one weight, it sits at this height. */
 export function startHandle(chart) {
-  const name = "Starting weights: drag, or move with the arrow keys";
+  const name = "Start · drag me, or move the starting weights with the arrow keys";
   const handle = h(
     "button",
     { type: "button", class: "handle", "data-role": "start", "aria-label": name, hidden: true },
