@@ -78,11 +78,29 @@ class Playground:
         self.labelled("Update").fill(str(step))
         return self.settle()
 
+    def rest(self):
+        """Until Plotly has done its chores. They are done in order, and laying out axes leads to one more."""
+        self.page.evaluate(
+            """async () => {
+                const folder = `${document.documentElement.dataset.root ?? ""}/static`;
+                const { later } = await import(`${folder}/draw/chores.js`);
+                const { isAtRest } = await import(`${folder}/state/store.js`);
+                for (const _ of ["axes", "marks"]) {
+                    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+                    await new Promise((done, fail) => {
+                        setTimeout(fail, 40_000, new Error("the page never came to rest"));
+                        later({ element: document.body }, isAtRest, async () => done(), { isSeen: false });
+                    });
+                }
+            }"""
+        )
+        return self
+
     def traces(self, panel):
         """What Plotly holds for hover, once the page is at rest."""
         plot = self.panel(panel).locator(".plot").first
         script = "(plot) => plot.data?.map(({ type, name, x, y, z }) => ({ type, name, x, y, z }))"
-        self.page.wait_for_timeout(700)
+        self.rest()
         return self.until(lambda: plot.evaluate(script))
 
     def pixel(self, panel, x, y):

@@ -50,7 +50,7 @@ def every_panel(visitor):
         }"""
     )
     visitor.page.set_viewport_size({"width": 1440, "height": 2600})  # Panels out of sight are not drawn.
-    visitor.settle().page.wait_for_timeout(700)  # Plotly gets the marks once the page is at rest.
+    visitor.settle().rest()  # Plotly gets the marks once the page is at rest.
     return visitor
 
 
