@@ -1,9 +1,9 @@
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 RUN pip install --no-cache-dir uv
 COPY . /source
 RUN UV_PROJECT_ENVIRONMENT=/opt/ravine uv sync --project /source --frozen --no-dev --no-editable --compile-bytecode
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY --from=build /opt/ravine /opt/ravine
 RUN useradd --create-home ravine && install -d -o ravine -m 700 /data
 USER ravine

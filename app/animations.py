@@ -23,7 +23,7 @@ def _opened(png: bytes) -> Image.Image:
             return image.convert("RGB")
     except InputError:
         raise
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise InputError("frames", f"expected whole PNG files of at most {MAX_FRAME_PIXELS:,} pixels") from None
 
 

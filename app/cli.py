@@ -1,4 +1,4 @@
-"""The `ravine` command. Imports are local, because every worker process loads this module too."""
+"""The `ravine` command. Imports are lazy, because every worker process loads this module too."""
 
 import gc
 import os
@@ -8,6 +8,14 @@ from typing import Annotated, Any
 
 import platformdirs
 import typer
+
+lazy from app.access.class_key import checked
+lazy from app.access.public import PublicAddress
+lazy from app.commands import carry_out
+lazy from app.launch import launch
+lazy from app.settings import Settings
+lazy from app.store.backup import back_up
+lazy from app.store.database import StoreError
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -61,11 +69,6 @@ def serve(
 ) -> None:
     """Serve the playground and the REST API."""
     gc.disable()  # until `launch` has all in place: searching the libraries for garbage takes a sixth of the start
-    from app.access.class_key import checked
-    from app.access.public import PublicAddress
-    from app.launch import launch
-    from app.settings import Settings
-
     try:
         public, key = PublicAddress.parse(public_url) if public_url else None, class_key and checked(class_key)
     except ValueError as error:
@@ -83,9 +86,6 @@ def backup(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder for the copy.")], data_dir: DataDir = DATA_DIR
 ) -> None:
     """Copy all runs, sweeps and uploads, also while the server is running. To restore them, serve the copy."""
-    from app.store.backup import back_up
-    from app.store.database import StoreError
-
     try:
         saved = back_up(data_dir.expanduser(), folder.expanduser())
     except StoreError as error:
@@ -111,16 +111,12 @@ Token = Annotated[str | None, typer.Option(envvar="RAVINE_TOKEN", help="With --s
 @commands.command()
 def run(spec: SpecFile, data: DataFile = None, server: Server = None, token: Token = None) -> None:
     """Train one spec, and print the run as JSON. It needs no server."""
-    from app.commands import carry_out
-
     carry_out("run", spec.read(), data, server, token)
 
 
 @commands.command()
 def sweep(spec: SpecFile, data: DataFile = None, server: Server = None, token: Token = None) -> None:
     """Train every cell of a sweep, and print the results as JSON. It needs no server."""
-    from app.commands import carry_out
-
     carry_out("sweep", spec.read(), data, server, token)
 
 

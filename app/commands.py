@@ -6,8 +6,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Literal
 
+lazy from pydantic import ValidationError
+
 from app.encoding import to_json
 from app.terminal import harmless
+lazy from app import local_work
+lazy from app.client import Client, RavineError
+lazy from engine.errors import InputError
+lazy from engine.spec.run import complaint, field_name
 
 What = Literal["run", "sweep"]
 LOCAL_TABLE = "file"  # stands for an upload's id
@@ -34,12 +40,6 @@ def _on_upload(what: What, fields: Any, upload_id: str) -> Any:
 
 
 def _here(what: What, fields: dict[str, Any], table: Path | None) -> dict[str, Any]:
-    from pydantic import ValidationError
-
-    from app import local_work
-    from engine.errors import InputError
-    from engine.spec.run import complaint, field_name
-
     train = local_work.run_here if what == "run" else local_work.sweep_here
     try:
         supplies = local_work.supplies_from(table, LOCAL_TABLE)
@@ -52,8 +52,6 @@ def _here(what: What, fields: dict[str, Any], table: Path | None) -> dict[str, A
 
 
 def _on_server(what: What, fields: dict[str, Any], table: Path | None, server: str, token: str | None) -> Any:
-    from app.client import Client, RavineError
-
     try:
         with Client(server, token) as client, ExitStack() as afterwards:
             if table:  # The run keeps its own copy of the chosen columns, so the file need not stay.

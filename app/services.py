@@ -1,7 +1,7 @@
 """The long-lived parts of a server, as the routes get them."""
 
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from fastapi import Depends, Request
@@ -22,8 +22,6 @@ from engine.experiment import Experiment, prepare
 from engine.spec.run import RunSpec
 from engine.training import Slice, begin
 
-Result = TypeVar("Result")
-
 
 class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
@@ -36,7 +34,7 @@ class Services:
         self.recordings = Recordings(database, self.supplier)
         self.sweeper = Sweeper(self.supervisor, self.supplier)
 
-    async def compute(self, work: Callable[[], Result]) -> Result:
+    async def compute[Result](self, work: Callable[[], Result]) -> Result:
         """Use the engine from a thread, on one allowance. Overflow there becomes null, or a diverged run."""
         await self.supervisor.ready.wait()
         with self.supervisor.foreground.working():

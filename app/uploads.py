@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from cachetools import LRUCache
 from fastapi import UploadFile
@@ -19,7 +19,6 @@ from engine.words.files import read_conll, read_glove
 
 Format = Literal["table", "conll", "glove"]
 
-Result = TypeVar("Result")
 
 CACHE_BYTES = 256 * 2**20
 
@@ -32,7 +31,7 @@ class FileForm(Reading):
 
     file: UploadFile
 
-    async def read(self, reader: Callable[[bytes, Reading], Result]) -> Result:
+    async def read[Result](self, reader: Callable[[bytes, Reading], Result]) -> Result:
         reading = Reading(**self.model_dump(include=set(Reading.model_fields)))
         return await asyncio.wrap_future(_readers.submit(lambda: reader(self.file.file.read(), reading)))
 

@@ -113,7 +113,7 @@ def tuned(hidden: list[int], steps: int, scales: tuple[float, ...]) -> Floats:
     best = max(grid, key=lambda fields: accuracies(fields, TUNING_SEEDS).mean())
     found = accuracies(best, TEST_SEEDS)
     name = f"{'pre-trained' if steps else 'random start'} {hidden}, 50 labels"
-    show(name, found.mean(), "%", note=f"{best['model']} {best['fine_tuning']}")
+    show(name, float(found.mean()), "%", note=f"{best['model']} {best['fine_tuning']}")
     return found
 
 

@@ -57,7 +57,7 @@ class Student:
                 for match in filter(None, (re.match(rb"event: (\w+)\nid: (-?\d+)", each) for each in whole)):
                     yield match[1], int(match[2])
 
-    async def __aenter__(self) -> "Student":
+    async def __aenter__(self) -> Student:
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -17,7 +17,7 @@ class Log:
     memories: Floats  # and the rest of the learner's vector
 
     @staticmethod
-    def join(parts: Sequence["Log"]) -> "Log":
+    def join(parts: Sequence[Log]) -> Log:
         return Log(
             np.concatenate([part.steps for part in parts]),
             {name: np.concatenate([part.metrics[name] for part in parts]) for name in parts[0].metrics},
@@ -26,7 +26,7 @@ class Log:
             np.concatenate([part.memories for part in parts]),
         )
 
-    def after(self, step: int) -> "Log":
+    def after(self, step: int) -> Log:
         frame, snapshot = (
             np.searchsorted(self.steps, step, "right"),
             np.searchsorted(self.snapshot_steps, step, "right"),

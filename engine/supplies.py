@@ -24,7 +24,7 @@ class Loan:
     table: Table
     parts: Integers
 
-    def without_test_rows(self) -> "Loan":
+    def without_test_rows(self) -> Loan:
         kept = np.flatnonzero(self.parts != TEST)
         return Loan(self.spec, self.table.take(kept), self.parts[kept])
 

@@ -103,7 +103,7 @@ async function read(address) {
 
 async function follow() {
   sweep = await read(path);
-  for (let drawn = -1; ; ) {
+  for (let drawn = -1; ;) {
     const began = performance.now();
     showStanding();
     if (drawn !== sweep.done || !isActive(sweep)) {

@@ -4,16 +4,14 @@ import math
 import time
 from abc import ABC, abstractmethod
 from html import escape
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import orjson
+lazy from plotly.graph_objects import Figure
 
 from app.client.connection import Connection, Json, RavineError
 from app.progress import progress_bar
 from app.terminal import harmless
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 POLL = 0.25  # seconds between updates of the bar. The end is noticed at once.
 
@@ -85,7 +83,7 @@ class Job(ABC):
     def _standing(self) -> str: ...
 
     @abstractmethod
-    def figure(self) -> "Figure": ...
+    def figure(self) -> Figure: ...
 
     def __repr__(self) -> str:
         return harmless(f"<{type(self).__name__} {self.url}: {self._standing()}>")

@@ -4,18 +4,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from plotly.graph_objects import Figure
 
 from app.client.connection import File, Json, RavineError, form_with
 from app.client.job import Job
 from app.encoding import unpack
 from engine.arrays import Arrays, Floats
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from app.client import figures
 
 RECONNECT_FOR, RECONNECT_EVERY = 30, 0.5  # seconds
 EXPORTS = {
@@ -59,7 +58,7 @@ class Run(Job):
     def resume(self) -> Self:
         return self._change("POST", "/resume")
 
-    def fork(self, changes: Mapping[str, Any] | None = None) -> "Run":
+    def fork(self, changes: Mapping[str, Any] | None = None) -> Run:
         """Start it again as one's own, with new values for some dotted fields."""
         return Run(self._connection, self._connection.ask("POST", f"{self._path}/fork", {"set": dict(changes or {})}))
 
@@ -152,16 +151,12 @@ class Run(Job):
         """The `curl` and `python` calls that train it again."""
         return self._get("/export/calls")
 
-    def figure(self) -> "Figure":
+    def figure(self) -> Figure:
         """The error over time."""
-        from app.client import figures
-
         return figures.curves(self.frames(), self.about["title"])
 
-    def surface_figure(self, plane: str = "pca", **settings: Any) -> "Figure":
+    def surface_figure(self, plane: str = "pca", **settings: Any) -> Figure:
         """The error surface's contours, with the run's path on them."""
-        from app.client import figures
-
         return figures.contours(self._get("/surface", plane=plane, **settings), self.about["title"])
 
     def _poll(self, seconds: float) -> None:

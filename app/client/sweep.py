@@ -1,8 +1,9 @@
 """One sweep on a server."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from app.client.connection import Json
 from app.client.job import Job
@@ -10,9 +11,7 @@ from app.client.run import Run
 from app.encoding import to_json
 from engine.arrays import Floats
 from engine.learners.learner import FAILED
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from app.client import figures
 
 
 class Sweep(Job):
@@ -56,10 +55,8 @@ class Sweep(Job):
     def csv(self) -> str:
         return self._connection.send("GET", f"{self._path}/results.csv").content.decode("utf-8-sig")
 
-    def figure(self, metric: str | None = None) -> "Figure":
+    def figure(self, metric: str | None = None) -> Figure:
         """A curve for one field, a map for a grid of two, and parallel coordinates otherwise. Seeds are averaged."""
-        from app.client import figures
-
         metric = metric or self.metric
         values, title = self.array(metric), self.about["title"]
         axes = {

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from alembic import command
 from alembic.config import Config
@@ -12,9 +12,6 @@ from alembic.util import CommandError
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 FILE = "ravine.sqlite"
 PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "journal_size_limit=4194304")
@@ -47,7 +44,7 @@ class Database:
         except (OSError, DatabaseError) as error:
             raise StoreError(f"Cannot use the data folder {folder}: {cause_of(error)}") from None
 
-    def transact(
+    def transact[**Arguments, Result](
         self,
         work: Callable[Concatenate[Connection, Arguments], Result],
         *args: Arguments.args,
@@ -56,7 +53,7 @@ class Database:
         with self.engine.begin() as connection:
             return work(connection, *args, **kwargs)
 
-    def read(
+    def read[**Arguments, Result](
         self,
         work: Callable[Concatenate[Connection, Arguments], Result],
         *args: Arguments.args,
@@ -64,7 +61,7 @@ class Database:
     ) -> asyncio.Future[Result]:
         return asyncio.wrap_future(self._readers.submit(lambda: self.transact(work, *args, **kwargs)))
 
-    def write(
+    def write[**Arguments, Result](
         self,
         work: Callable[Concatenate[Connection, Arguments], Result],
         *args: Arguments.args,
@@ -73,7 +70,7 @@ class Database:
         """Writes begin at once and happen in the order of these calls."""
         return asyncio.wrap_future(self._writer.submit(lambda: self.transact(work, *args, **kwargs)))
 
-    def write_progress(
+    def write_progress[**Arguments, Result](
         self,
         work: Callable[Concatenate[Connection, Arguments], Result],
         *args: Arguments.args,

@@ -39,7 +39,7 @@ class Batch:
     lines: bytes
 
     @staticmethod
-    def of(grid: Grid, summaries: Sequence[Summary]) -> "Batch":
+    def of(grid: Grid, summaries: Sequence[Summary]) -> Batch:
         lines = (
             to_json({"cell": cell, "values": grid.values(cell), "stop_reason": why, "step": step, "metrics": metrics})
             for cell, why, step, metrics in summaries

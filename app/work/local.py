@@ -17,7 +17,7 @@ logger = logging.getLogger("uvicorn.error")
 
 
 class Process(Seat):
-    def __init__(self, on_loss: Callable[["Process"], object] = id) -> None:
+    def __init__(self, on_loss: Callable[[Process], object] = id) -> None:
         super().__init__()
         self._executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), worker.start)
         self._on_loss = on_loss

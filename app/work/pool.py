@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from app.work import worker
 from app.work.cluster import Cluster
@@ -17,8 +17,6 @@ from engine.warmup import is_cached, warm_up, warm_up_the_rest
 ATTEMPTS = 5
 SWEEP_SHARE = 0.25  # of the time that an owner's runs get, when both wait for a seat
 CLUSTER_STRETCH = 5  # A round trip through Dask takes 10 to 30 ms, so slices and pieces are longer there.
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,7 @@ class Pool:
             await self._local.in_own_process(warm_up_the_rest)
         await asyncio.to_thread(warm_up_the_rest)
 
-    async def do(self, job: Job, work: Callable[..., Result | None], *arguments: Any) -> Result:
+    async def do[Result](self, job: Job, work: Callable[..., Result | None], *arguments: Any) -> Result:
         """Call `work(job.id, job.cargo, *arguments)` in a worker. Work is pure, so if that dies it is done again."""
         for _ in range(ATTEMPTS):
             errand = _Errand(job, work, arguments, asyncio.get_running_loop().create_future())

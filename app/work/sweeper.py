@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
@@ -28,7 +28,6 @@ COMMIT_EVERY = 0.1  # seconds
 RANKING_SHARE = 0.02  # of the time, which may go to finding the best cell so far
 PACE_WINDOW = 20  # seconds over which the pace is measured
 
-Result = TypeVar("Result")
 
 logger = logging.getLogger("uvicorn.error")
 
@@ -101,7 +100,7 @@ class Sweeper:
 
         await self.watchers.wait_until(sweep_id, has_news, seconds)
 
-    async def _plan(self, planner: Callable[..., Result], *arguments: Any) -> Result:
+    async def _plan[Result](self, planner: Callable[..., Result], *arguments: Any) -> Result:
         await self.supervisor.ready.wait()
         pause = self.supervisor.foreground.give_way
         return await asyncio.wrap_future(self._planners.submit(planner, *arguments, self.supplier, pause))

@@ -5,7 +5,7 @@ import contextvars
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from app.access.quotas import BusyError
 from app.access.visitors import Visitor
@@ -13,8 +13,6 @@ from app.work.turns import Turns
 
 THREADS, FOR_ONE_OWNER, FOR_ALL_GUESTS = 6, 4, 3
 LONGEST_WAIT = 30  # seconds
-
-Result = TypeVar("Result")
 
 
 class _Waiter(NamedTuple):
@@ -28,11 +26,11 @@ class Threads:
         self._turns: Turns[_Waiter] = Turns()
         self._with_guests = 0
 
-    async def do(self, who: Visitor, work: Callable[[], Result]) -> Result:
+    async def do[Result](self, who: Visitor, work: Callable[[], Result]) -> Result:
         """Once it has a thread, the work goes on to its end even if nobody waits for it any more."""
         return await asyncio.shield(self._in_turn(who, work))
 
-    async def _in_turn(self, who: Visitor, work: Callable[[], Result]) -> Result:
+    async def _in_turn[Result](self, who: Visitor, work: Callable[[], Result]) -> Result:
         loop = asyncio.get_running_loop()
         self._turns.put(who.owner, waiter := _Waiter(who.is_guest, loop.create_future()))
         self._deal()

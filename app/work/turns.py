@@ -6,16 +6,13 @@ So a newcomer's short job passes everybody's long ones, and starting many jobs g
 import time
 from collections import Counter, deque
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from cachetools import TTLCache
 
 HALF_LIFE = 3  # seconds, of what an owner has used
 
-Item = TypeVar("Item")
 
-
-class Turns(Generic[Item]):
+class Turns[Item]:
     def __init__(self) -> None:
         self.holding: Counter[str] = Counter()
         self._waiting: dict[str, deque[Item]] = {}

@@ -3,13 +3,11 @@
 import asyncio
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Connection
 
 from app.store.database import Database
-
-Result = TypeVar("Result")
 
 
 class Watchers:
@@ -39,7 +37,7 @@ class Watchers:
         for changed in self._events.get(changed_id, ()):
             changed.set()
 
-    async def read(self, work: Callable[..., Result], watched_id: str, *arguments: Hashable) -> Result:
+    async def read[Result](self, work: Callable[..., Result], watched_id: str, *arguments: Hashable) -> Result:
         """`work(connection, watched_id, *arguments)`. A class that watches one run shares one reading of it."""
         reads, key = self._reads.setdefault(watched_id, {}), (work, *arguments)
         if key not in reads:

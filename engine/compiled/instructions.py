@@ -44,7 +44,9 @@ def define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Ca
     """Let compiled code call `function` on arguments that fit a pattern. Numbers beside lanes become lanes."""
 
     def result_type(*kinds: Any) -> Any:
-        fits = (len(kinds) == len(pattern) and all(map(isinstance, kinds, pattern)) for pattern in patterns)
+        fits = (
+            len(kinds) == len(pattern) and all(map(isinstance, kinds, pattern, strict=True)) for pattern in patterns
+        )
         given = next((kind for kind in kinds if isinstance(kind, LanesType)), result)
         return (given if result is LANES_TYPE else result) if any(fits) else None
 
@@ -60,7 +62,7 @@ def define(function: Any, patterns: list[tuple[Any, ...]], result: Any, emit: Ca
                 return repeat(builder, context.cast(builder, value, kind, types.float64), widths[0])
             return value
 
-        value = emit(builder, *map(unpack, signature.args, arguments))
+        value = emit(builder, *map(unpack, signature.args, arguments, strict=True))
         return context.get_dummy_value() if result is types.none else value
 
     typers = [

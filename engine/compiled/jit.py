@@ -6,16 +6,13 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import platformdirs
 
 from engine.compiled.instructions import LanesType
 from engine.compiled.linking import OptimiseOnce
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 
 ENGINE = Path(__file__).resolve().parent.parent
 SHARED = ("compiled", "function", "learners", "network", "optimizers", "randomness.py")  # Any kernel may call these.
@@ -40,7 +37,7 @@ _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": O
 _INNER = {**_COMMON, "no_cpython_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and may not allocate. Other kernels inline it."""
     package = function.__module__.removeprefix("engine.").partition(".")[0]
     folder = cache_folder() if package in SHARED else cache_folder(package)
@@ -51,17 +48,17 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = usual_folder
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. Without reference counting (`_nrt`), slicing an array is free."""
     return numba.njit(function, forceinline=True, _nrt=False, **_INNER)
 
 
-def allocating(function: Function) -> Function:
+def allocating[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, for a function that calls something which may allocate, such as `np.dot`."""
     return numba.njit(function, _nrt=True, **_INNER)
 
 
-def anywhere(function: Function) -> Function:
+def anywhere[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, for a function that Python calls too, uncompiled."""
     return numba.extending.register_jitable(forceinline=True, _nrt=False, pipeline_class=OptimiseOnce)(function)
 
@@ -73,22 +70,22 @@ def _overload(function: Callable[..., Any], body: Callable[..., Any], abreast: b
     numba.extending.overload(function, {"forceinline": True, "_nrt": False, **_INNER}, strict=False)(choose)
 
 
-def for_one_run(function: Function) -> Function:
+def for_one_run[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, for a function that needs another body when each weight is lanes, with a run in each."""
     _overload(function, function, abreast=False)
     return function
 
 
-def for_runs_abreast(function: Callable[..., Any]) -> Callable[[Function], None]:
+def for_runs_abreast(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
     """Give a function that other body."""
     return lambda body: _overload(function, body, abreast=True)
 
 
-def separate(function: Function) -> Function:
+def separate[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, for a large function with several callers. Copying it into each would slow the compiler."""
     return numba.njit(function, forceinline=False, _nrt=False, **_INNER)
 
 
-def pasted(function: Function) -> Function:
+def pasted[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, for a function that hands a large named tuple on. Its body is pasted into its caller's."""
     return numba.njit(function, inline="always", _nrt=False, **_INNER)

@@ -1,16 +1,14 @@
 """Numba hands a named tuple on by copying every field. For a large one, that slows compiling tenfold."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin, lower_getattr_generic, models, register_model, type_callable
 
-Record = TypeVar("Record")
 
-
-def by_reference(record: Record) -> Record:
+def by_reference[Record](record: Record) -> Record:
     """The same named tuple, which compiled code now hands on as one pointer. It lasts until the caller returns."""
     return record
 

@@ -32,7 +32,7 @@ class Table:
     def nbytes(self) -> int:
         return self.x.nbytes + self.y.nbytes
 
-    def take(self, rows: Integers) -> "Table":
+    def take(self, rows: Integers) -> Table:
         return replace(self, x=self.x[rows], y=self.y[rows], lines=None if self.lines is None else self.lines[rows])
 
 

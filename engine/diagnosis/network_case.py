@@ -52,11 +52,11 @@ class NetworkCase(Case):
         shares = targets.mean(axis=0)
         if self.spec.loss == "cross_entropy":
             shares = np.append(shares, 1 - shares) if len(shares) == 1 else shares
-            loss = -np.sum(shares[shares > 0] * np.log(shares[shares > 0]))
+            loss = -float(np.sum(shares[shares > 0] * np.log(shares[shares > 0])))
         elif self.spec.loss == "hinge":
             loss = self.spec.margin * (len(shares) - 1)
         else:
-            loss = 0.5 * self.data.loss_scale * targets.var(axis=0).sum()
+            loss = 0.5 * self.data.loss_scale * float(targets.var(axis=0).sum())
         return float(loss) if loss > 1e-20 * self.first else self.first
 
     @cached_property

@@ -56,7 +56,7 @@ def _course(case: Case) -> str:
         return f"The run {fate} {f'after {updates(case.steps)}' if case.steps else 'in its first update'}."
     if case.steps == 0:
         return "The run would not settle."
-    first, last, peak = number(case.first), number(case.values[-1]), case.values.max()
+    first, last, peak = number(case.first), number(case.values[-1]), float(case.values.max())
     change = f"ended where it began, at {last}" if first == last else f"went from {first} to {last}"
     through = f", and was as high as {number(peak)}" if number(peak) not in (first, last) else ""
     return f"The {case.noun} {change}{through}."

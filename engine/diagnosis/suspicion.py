@@ -13,7 +13,7 @@ class Remedy(NamedTuple):
     title: str
     changes: dict[str, Any]  # by dotted field name
 
-    def plus(self, other: "Remedy") -> "Remedy":
+    def plus(self, other: Remedy) -> Remedy:
         """Both at once. Where they disagree, this one counts."""
         if other.changes.keys() <= self.changes.keys():
             return self

@@ -55,7 +55,7 @@ class Trials:
         if key not in self.done:
             try:
                 self.done[key] = self._train(remedy) if self.preparing < self.left else None
-            except (InputError, ValidationError):
+            except InputError, ValidationError:
                 self.done[key] = None
         return self.done[key]
 

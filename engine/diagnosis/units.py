@@ -26,7 +26,7 @@ class Units:
     signal: Floats  # the typical size of δ
 
     @staticmethod
-    def at(case: NetworkCase, weights: Floats) -> "Units":
+    def at(case: NetworkCase, weights: Floats) -> Units:
         model = case.model
         sheet, measures = model.trace(case.sample, weights, np.arange(len(case.sample.inputs))), []
         for layer in model.layers:

@@ -156,5 +156,5 @@ class Quadratic:
             steepest = self._steepest
         else:
             smallest = self.count % batch or batch
-            steepest = min(self._lengths[-smallest:].mean() + self.l2, self._steepest * self.count / smallest)
+            steepest = min(float(self._lengths[-smallest:].mean()) + self.l2, self._steepest * self.count / smallest)
         return 2 / float(steepest) if steepest > 0 else np.inf

@@ -20,11 +20,11 @@ KINDS = ("network", "function", "perceptron", "rnn", "window", "hopfield", "bolt
 @dataclass(frozen=True)
 class Kind:
     # Resolve a spec's defaults, and draw its data and start. Raises InputError if it cannot be run.
-    prepare: Callable[[Any, "Supplies"], "Experiment"]
-    learner: Callable[["Experiment"], "Learner"]
-    overview: Callable[["Recording"], View]  # what does not change from step to step
-    parts: Mapping[str, Callable[["Recording", "OpenStep", "Focus"], View | None]]  # pictures of one step
-    views: Mapping[str, Callable[["Recording", "Focus"], View]] = field(default_factory=dict)  # of the whole run
+    prepare: Callable[[Any, Supplies], Experiment]
+    learner: Callable[[Experiment], Learner]
+    overview: Callable[[Recording], View]  # what does not change from step to step
+    parts: Mapping[str, Callable[[Recording, OpenStep, Focus], View | None]]  # pictures of one step
+    views: Mapping[str, Callable[[Recording, Focus], View]] = field(default_factory=dict)  # of the whole run
     catalog: Callable[[], View] = dict  # what the page offers before there is a run
     warm_up: Callable[[], object] = dict  # calls each of the kind's own kernels once
 

@@ -62,7 +62,7 @@ def steps_to_arrive(learner: Descent) -> int:
     if not quadratic or not top or not _is_solved(learner):
         return 0
     # Batches of b examples leave an excess loss of about rate × trace(H) / 2b, relative to the optimum's.
-    calm = top if batch == learner.rows else min(top, 2 * JITTER * batch / quadratic.eigenvalues.sum())
+    calm = top if batch == learner.rows else min(top, 2 * JITTER * batch / float(quadratic.eigenvalues.sum()))
     return int(float(f"{min(_time_to_arrive(learner) / calm, MOST_EFFORT / 10 / learner.step_effort):.1g}"))
 
 
@@ -98,13 +98,13 @@ def _ladder(learner: Descent) -> list[float]:
     """About two rungs to a power of ten, and none above a known limit."""
     limit = learner.stable_rate(0)
     if learner.optimizer.rate == "length":
-        highest = max(1, abs(learner.first_weights).max() / 4)
+        highest = max(1, float(abs(learner.first_weights).max()) / 4)
         lowest = 1e-4
     elif limit and limit < np.inf:
         highest, lowest = 0.9 * limit, 1e-4 * limit
     elif isinstance(learner, NetworkDescent):
         calm = 1 if learner.method == Method.sgd else 0.1
-        highest, lowest = 1, 0.03 * calm / (1 + np.mean(np.sum(learner.data.training.inputs**2, axis=1)))
+        highest, lowest = 1, 0.03 * calm / (1 + float(np.mean(np.sum(learner.data.training.inputs**2, axis=1))))
     else:
         highest, lowest = (
             1,

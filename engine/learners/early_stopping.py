@@ -21,7 +21,7 @@ LEG_EFFORT, LEG_NUMBERS = 2e6, 2**20  # Short epochs are trained and checked man
 
 
 class EarlyStopping:
-    def __init__(self, learner: "NetworkDescent", patience: int) -> None:
+    def __init__(self, learner: NetworkDescent, patience: int) -> None:
         self.learner, self.patience = learner, patience
         self.places = learner.weight_places
         self.length = len(self.places) + 3

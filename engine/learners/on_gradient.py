@@ -6,7 +6,7 @@ Such a gradient takes far longer than a call from Python, so the loop over the s
 from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import count
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -22,10 +22,8 @@ from engine.stepping.step import take_step
 GRADIENT_OPTIMIZERS = [method.name for method in Method if method < Method.bold_driver]
 WAYPOINT_BYTES = 2**23
 
-Model = TypeVar("Model", bound=GradientModel)
 
-
-class GradientDescent(Descent, Generic[Model]):
+class GradientDescent[Model: GradientModel](Descent):
     """A subclass gives `_metrics`, and adds to `observe_effort` whatever those cost beyond the model's `loss`."""
 
     def __init__(self, spec: DescentSpec, model: Model, rows: int, start: Floats) -> None:

@@ -9,10 +9,12 @@ from engine.learners.descent import Descent
 from engine.limits import MAX_PASS, MAX_STEPS, MAX_WORK
 from engine.optimizers.catalog import OPTIMIZERS, Tuning
 from engine.spec.fields import filled
-from engine.spec.run import DescentSpec, SomeDescent, at_rate, with_optimizer
+from engine.spec.run import DescentSpec, at_rate, with_optimizer
 
 
-def settle(spec: SomeDescent, draw: Callable[[SomeDescent], tuple[Experiment, Descent]]) -> Experiment:
+def settle[SomeDescent: DescentSpec](
+    spec: SomeDescent, draw: Callable[[SomeDescent], tuple[Experiment, Descent]]
+) -> Experiment:
     """`draw` resolves the kind's own defaults, and draws its data and start."""
     automatic, open_ended = spec.optimizer.learning_rate == "auto", spec.stop.steps is spec.stop.epochs is None
     drawn, learner = draw(_with_settings(at_rate(spec, 0) if automatic else spec))
@@ -27,7 +29,7 @@ def settle(spec: SomeDescent, draw: Callable[[SomeDescent], tuple[Experiment, De
     return Experiment(learner.spec, drawn.table, drawn.parts, drawn.start).with_learner(learner)
 
 
-def _with_settings(spec: SomeDescent) -> SomeDescent:
+def _with_settings[SomeDescent: DescentSpec](spec: SomeDescent) -> SomeDescent:
     name, settings = spec.optimizer.name, OPTIMIZERS[spec.optimizer.name].settings
     for setting in Tuning._fields:
         fits = setting in settings or getattr(spec.optimizer, setting) is None

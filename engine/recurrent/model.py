@@ -21,10 +21,10 @@ class Sequences(NamedTuple):
     inputs: Integers  # a row each
     targets: Integers
 
-    def take(self, rows: Integers | slice) -> "Sequences":
+    def take(self, rows: Integers | slice) -> Sequences:
         return Sequences(self.inputs[rows], self.targets[rows])
 
-    def sample(self, steps: int) -> "Sequences":
+    def sample(self, steps: int) -> Sequences:
         count, length = self.inputs.shape
         return self.take(evenly(np.arange(count), steps // length))
 

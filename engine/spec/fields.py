@@ -1,7 +1,7 @@
 """Building blocks for specs."""
 
 import json
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import orjson
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
@@ -59,9 +59,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Title = Annotated[str, Field(max_length=200)]
 Index = Annotated[int, Field(ge=0, le=10**9)]
 Id = Annotated[str, Field(min_length=1, max_length=64)]
-SomePart = TypeVar("SomePart", bound=Part)
 
 
-def filled(part: SomePart, **defaults: Any) -> SomePart:
+def filled[SomePart: Part](part: SomePart, **defaults: Any) -> SomePart:
     """A copy in which these fields, where they were left as null, have these values."""
     return part.model_copy(update={name: value for name, value in defaults.items() if getattr(part, name) is None})

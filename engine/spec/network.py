@@ -58,7 +58,7 @@ class NetworkSpec(Part):
         return any([self.model.dropout, self.model.convolution, self.stop.patience, self.ensemble, self.posterior])
 
     @property
-    def alone(self) -> "NetworkSpec":
+    def alone(self) -> NetworkSpec:
         """One network that trains to the end: no averaging, and no early stopping."""
         stop = self.stop.model_copy(update={"patience": None})
         return self.model_copy(update={"stop": stop, "ensemble": None, "posterior": None})

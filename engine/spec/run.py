@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from copy import copy
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, cast
 
 from pydantic import BeforeValidator, Discriminator, Tag, TypeAdapter
 
@@ -11,7 +11,7 @@ from engine.errors import require
 from engine.kinds import KINDS
 from engine.optimizers.catalog import Tuning
 from engine.spec.boltzmann import BoltzmannSpec
-from engine.spec.fields import SomePart
+from engine.spec.fields import Part
 from engine.spec.function import FunctionSpec
 from engine.spec.hopfield import HopfieldSpec
 from engine.spec.network import NetworkSpec
@@ -40,20 +40,19 @@ RunSpec = Annotated[
     Discriminator(_kind, custom_error_type="kind", custom_error_message=f"Input should be one of {', '.join(KINDS)}"),
 ]
 DescentSpec = NetworkSpec | FunctionSpec | RnnSpec | WindowSpec  # those that an optimizer trains
-SomeDescent = TypeVar("SomeDescent", bound=DescentSpec)
 SPECS: TypeAdapter[RunSpec] = TypeAdapter(RunSpec)
 parse_spec = SPECS.validate_python
 
 
-def at_rate(spec: SomeDescent, rate: float) -> SomeDescent:
+def at_rate[SomeDescent: DescentSpec](spec: SomeDescent, rate: float) -> SomeDescent:
     return with_optimizer(spec, spec.optimizer.model_copy(update={"learning_rate": float(rate)}))
 
 
-def with_optimizer(spec: SomeDescent, optimizer: Optimizer) -> SomeDescent:
+def with_optimizer[SomeDescent: DescentSpec](spec: SomeDescent, optimizer: Optimizer) -> SomeDescent:
     return cast(SomeDescent, spec.model_copy(update={"optimizer": optimizer}))
 
 
-def with_changes(part: SomePart, changes: Mapping[str, Any]) -> SomePart:
+def with_changes[SomePart: Part](part: SomePart, changes: Mapping[str, Any]) -> SomePart:
     """A validated copy, with new values for some dotted fields such as `optimizer.learning_rate`."""
     touched = {path.partition(".")[0] for path in changes}
     fields = dict(part) | part.model_dump(include=touched)  # The other parts are valid already, and may be large.

@@ -59,6 +59,6 @@ class Edit(Part):
     ] = Field(min_length=1, max_length=10_000, fail_fast=True, description="New values, by dotted field name.")
 
     @property
-    def without_weights(self) -> "Edit":
+    def without_weights(self) -> Edit:
         kept = {name: value for name, value in self.set.items() if not name.startswith("model.weights")}
         return self.model_copy(update={"set": kept})

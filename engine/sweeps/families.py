@@ -48,8 +48,8 @@ class Families:
         own = {field.rpartition(".")[2]: float(values[field]) for field in self.light}
         rule = rule._replace(
             rate=own.get("learning_rate", rule.rate),
-            tuning=Tuning._make(map(own.get, Tuning._fields, rule.tuning)),
-            penalty=Penalty._make(map(own.get, Penalty._fields, rule.penalty)),
+            tuning=Tuning._make(map(own.get, Tuning._fields, rule.tuning, strict=True)),
+            penalty=Penalty._make(map(own.get, Penalty._fields, rule.penalty, strict=True)),
             seed=int(own.get("seed", rule.seed)),
         )
         return Member(head, rule, own.get("init_scale", spec.model.init_scale))

@@ -79,7 +79,7 @@ def _takes_whole_numbers(base: RunSpec, field: str, span: Range) -> bool:
     def takes(value: float) -> bool:
         try:
             with_changes(base, {field: value})
-        except (ValidationError, InputError):
+        except ValidationError, InputError:
             return False
         return True
 

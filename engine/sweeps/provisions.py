@@ -33,7 +33,7 @@ class Provisions:
         self.choices[asked] = dict(experiment.spec)["data"].model_dump(include=set(CHOICES))
         return experiment
 
-    def narrowed(self) -> "Provisions":
+    def narrowed(self) -> Provisions:
         """For the specs that have been prepared so far."""
         used = {name for choice in self.choices.values() for name in (choice["target"], *choice["features"])}
 

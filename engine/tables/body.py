@@ -76,7 +76,7 @@ class Body:
         for blocks, column in zip(self._blocks, zip(*rows, strict=True), strict=False):
             block = "\n".join(map(str.strip, column))
             if block.count("\n") >= len(column):
-                block = "\n".join(map(self._on_one_line, column, self.lines[-len(rows) :]))
+                block = "\n".join(map(self._on_one_line, column, self.lines[-len(rows) :], strict=True))
             blocks.append(block)
 
     def _on_one_line(self, cell: str, line: int) -> str:

@@ -82,7 +82,7 @@ class Typist:
             return None
         cells = numerals.plain(piece, self.mark).split("\n")[:-1]
         try:
-            return np.fromiter(map(float, map(GAPS.get, cells, cells)), np.float64, len(cells))
+            return np.fromiter(map(float, map(GAPS.get, cells, cells, strict=True)), np.float64, len(cells))
         except ValueError:
             return None
 

@@ -24,7 +24,7 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError("encoding", f"line {line:,} is not valid {encoding}. Choose another encoding") from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError("encoding", f"{encoding!r} is unknown: expected one such as utf-8, cp1252 or gbk") from None
     require(text.isascii() or not HALF_CHARACTER.search(text), "encoding", f"the file is not valid {encoding}")
     return text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding

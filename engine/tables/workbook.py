@@ -35,7 +35,7 @@ def _check_unpacked_size(content: bytes) -> None:
     check_members(archive := io.BytesIO(content))
     try:
         size = sum(entry.file_size for entry in zipfile.ZipFile(archive).infolist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise InputError("file", "the workbook is damaged or incomplete. Save it again") from None
     message = f"the workbook unpacks to {size // 2**20:,} MiB, and the limit is {MAX_UNPACKED_BYTES // 2**20} MiB"
     require(size <= MAX_UNPACKED_BYTES, "file", message)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from time import thread_time
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -27,8 +27,6 @@ DISAGREES = (
     f"Recomputed here (engine version {VERSION}), this stretch of the run does not arrive at its stored frames. "
     "Rounding differs between machines and versions, and a chaotic run amplifies it. The stored frames count."
 )
-
-Picture = TypeVar("Picture")
 
 
 class MomentRequest(Part):
@@ -86,6 +84,6 @@ def whole_view(recording: Recording, name: str, focus: Focus) -> View:
     return chosen_picture(recording.experiment.kind.views, name, "name")(recording, focus)
 
 
-def chosen_picture(pictures: Mapping[str, Picture], name: str, field: str) -> Picture:
+def chosen_picture[Picture](pictures: Mapping[str, Picture], name: str, field: str) -> Picture:
     require(name in pictures, field, f"this kind of run has {', '.join(pictures) or 'no such pictures'}")
     return pictures[name]

@@ -17,7 +17,7 @@ export async function later(owner, isDue, run, { isSeen = true } = {}) {
   waiting.set(owner, { isDue, run, isSeen });
   if (working) return;
   working = true;
-  for (let found = true; waiting.size; ) {
+  for (let found = true; waiting.size;) {
     await new Promise((resolve) => setTimeout(resolve, found ? 0 : 60));
     const next = [...waiting].find(([, chore]) => chore.isDue());
     found = Boolean(next);

@@ -17,7 +17,7 @@ function isComplete(panel) {
 
 /** What has come is drawn in the next frame, and that may call for more. @param {HTMLElement} panel @param {AbortSignal} [signal] */
 export async function completed(panel, signal) {
-  for (let wasComplete = false; ; ) {
+  for (let wasComplete = false; ;) {
     redraw();
     await new Promise(requestAnimationFrame);
     signal?.throwIfAborted();

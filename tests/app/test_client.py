@@ -47,8 +47,10 @@ def test_the_manual_s_examples_run(server, monkeypatch, tmp_path, capsys):
     assert [trace.type for trace in names["stability"].figure().data] == ["heatmap", "scatter"]
 
 
-def test_the_client_loads_without_the_compiler():
-    subprocess.run([sys.executable, "-c", "import sys, app.client; assert 'numba' not in sys.modules"], check=True)
+@pytest.mark.parametrize(("module", "spared"), [("app.client", {"numba", "plotly"}), ("app.cli", {"numpy", "fastapi"})])
+def test_the_client_and_the_command_load_no_more_than_they_need(module, spared):
+    script = f"import sys, {module}; assert not {spared} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_stream_has_no_gap_or_repeat_when_the_connection_drops(ravine, monkeypatch):

@@ -183,6 +183,6 @@ def test_gradient_noise_is_gaussian_with_the_stated_deviation():
         changes(trained(**on_surface("0x + 0y", [0, 0], 2000, rate=1), noise=3, seed=seed)) for seed in (0, 1)
     )
     assert noise.std() == approx(3, rel=0.04)
-    assert stats.kstest(noise.ravel(), "norm", (0, 3)).pvalue > 0.001
+    assert stats.kstest(noise.ravel(), stats.norm(0, 3).cdf).pvalue > 0.001
     others = [noise[:, 1], np.roll(noise[:, 0], 1), other[:, 0]]
     assert np.corrcoef(noise[:, 0], others)[0, 1:] == approx(0, abs=0.08)

@@ -41,7 +41,7 @@ def eliminates(runs: Runs) -> object:
 
 
 def decay_numbers(runs: Runs) -> dict[str, float]:
-    return {"plain": held_out(runs[0]), "decayed": held_out(runs[1]), "largest": sizes(runs[1]).max()}
+    return {"plain": held_out(runs[0]), "decayed": held_out(runs[1]), "largest": float(sizes(runs[1]).max())}
 
 
 def l1_numbers(runs: Runs) -> dict[str, str]:
@@ -49,7 +49,7 @@ def l1_numbers(runs: Runs) -> dict[str, str]:
 
 
 def elimination_numbers(runs: Runs) -> dict[str, float | str]:
-    return {"tiny": f"{np.mean(sizes(runs[1]) < TINY):.0%}", "kept": sizes(runs[1]).max()}
+    return {"tiny": f"{np.mean(sizes(runs[1]) < TINY):.0%}", "kept": float(sizes(runs[1]).max())}
 
 
 def beside_none(title: str, name: str, strength: float, effect: Claim, numbers: Numbers) -> Setup:

@@ -31,7 +31,7 @@ def numbers(runs: Runs) -> dict[str, float]:
         "online_updates": online.last_step,
         "mini_updates": mini.last_step,
         "full_updates": full.last_step,
-        "online": last_quarter(online).mean(),
+        "online": float(last_quarter(online).mean()),
         "mini": last(mini),
         "full": last(full),
     }
