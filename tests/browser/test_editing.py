@@ -44,9 +44,10 @@ def test_points_can_be_moved_added_and_removed(playground):
         return playground.settle().read("run.about.data.x.map((x, k) => [...x, run.about.data.y[k]])")
 
     x, _, t = rows()[0]
-    page.mouse.move(*playground.pixel("data", x, t))
+    point, goal = playground.pixel("data", x, t), playground.pixel("data", 0.1, 0.2)
+    page.mouse.move(*point)
     page.mouse.down()
-    page.mouse.move(*playground.pixel("data", 0.1, 0.2), steps=3)
+    page.mouse.move(*goal, steps=3)
     page.mouse.up()
     moved = np.array(rows())
     assert moved[0, [0, 2]] == pytest.approx([0.1, 0.2], abs=0.06)
