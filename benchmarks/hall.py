@@ -21,7 +21,7 @@ from benchmarks.serving import Server
 
 KEY = "lecture-hall"
 STUDENTS, ARRIVAL = 200, 5  # seconds within which they all start
-ROUNDS = 3  # The server is nearly saturated, so the figures move much from one to the next.
+ROUNDS = 3  # The server is at or near saturation, so the figures move much from one to the next.
 SEEDS = count()  # No two students share a spec, or the trials for its rate.
 STREAMS, WATCHING = 300, 15  # seconds
 SAVED = 10_000
@@ -68,7 +68,9 @@ def p95(seconds: list[float]) -> float:
     return 1000 * float(np.percentile(seconds, 95))
 
 
-async def a_class_starts(server: Server, name: str, spec: Json, within: float, target: float | None) -> None:
+async def a_class_starts(
+    server: Server, name: str, spec: Json, within: float, target: float | None, students: int = STUDENTS
+) -> None:
     async def train_and_watch(seed: int) -> float:
         await asyncio.sleep(random.Random(seed).uniform(0, within))
         async with Student(server) as student:
@@ -79,10 +81,10 @@ async def a_class_starts(server: Server, name: str, spec: Json, within: float, t
 
     async with Student(server) as lecturer:
         long_run = await lecturer.start(VERY_LONG)
-        times = await asyncio.gather(*map(train_and_watch, islice(SEEDS, STUDENTS)))
+        times = await asyncio.gather(*map(train_and_watch, islice(SEEDS, students)))
         await lecturer.ask("DELETE", f"/runs/{long_run}")
     note = f"median {1000 * np.median(times):.0f} ms, slowest {1000 * max(times):.0f} ms"
-    show(f"{STUDENTS} students, POST to end, p95: {name}", p95(times), "ms", at_most=target, note=note)
+    show(f"{students} students, POST to end, p95: {name}", p95(times), "ms", at_most=target, note=note)
 
 
 async def a_class_opens_the_page(server: Server) -> None:
@@ -222,6 +224,7 @@ def main() -> None:
         for _ in range(ROUNDS):
             uvloop.run(a_class_starts(server, "2-4-2-1", NETWORK, ARRIVAL, 1000))
             uvloop.run(a_class_starts(server, "2-8-8-6-1", NETWORK | UNUSUAL, ARRIVAL, 1000))
+            uvloop.run(a_class_starts(server, "2-4-2-1", NETWORK, ARRIVAL, None, STUDENTS // 2))
         uvloop.run(a_class_starts(server, "all at once", NETWORK, 0, None))
         uvloop.run(a_class_opens_the_page(server))
         uvloop.run(many_streams(server, "one run", 1))

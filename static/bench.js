@@ -19,7 +19,7 @@ async function engineReady() {
   while ((await patiently(() => api("GET", "/health"))).status !== "ready") {
     setText(
       byId("waiting"),
-      "The engine is compiling. The first time, that takes about fifteen seconds; the page will go on by itself.",
+      "The engine is compiling. The first time, that takes about twenty seconds; the page will go on by itself.",
     );
     await pause(200);
   }
