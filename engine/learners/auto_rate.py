@@ -62,7 +62,7 @@ def steps_to_arrive(learner: Descent) -> int:
     if not quadratic or not top or not _is_solved(learner):
         return 0
     # Batches of b examples leave an excess loss of about rate × trace(H) / 2b, relative to the optimum's.
-    calm = top if batch == learner.rows else min(top, 2 * JITTER * batch / float(quadratic.eigenvalues.sum()))
+    calm = top if batch == learner.rows else min(top, float(2 * JITTER * batch / quadratic.eigenvalues.sum()))
     return int(float(f"{min(_time_to_arrive(learner) / calm, MOST_EFFORT / 10 / learner.step_effort):.1g}"))
 
 

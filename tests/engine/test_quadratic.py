@@ -163,6 +163,15 @@ def test_auto_never_diverges(name, batch, penalty):
     assert values[-1] < values[0]
 
 
+@pytest.mark.parametrize("size", [0, 1e-200, 1e50])
+@pytest.mark.parametrize("batch", [1, 4])
+def test_auto_trains_on_inputs_of_any_size_even_where_the_surface_is_flat(size, batch):
+    run = trained(data={"x": [[size]] * 4, "y": [1, 2, 3, 4]}, model={"bias": False}, batch_size=batch)
+    losses = run.log.metrics["train_loss"]
+    assert np.isfinite(losses).all()
+    assert losses[-1] <= losses[0]
+
+
 def test_auto_makes_its_trials_once_for_a_class_that_runs_one_spec(monkeypatch):
     by_trial, tried = auto_rate._by_trial, []
     monkeypatch.setattr(auto_rate, "_by_trial", lambda learner: tried.append(learner.spec.seed) or by_trial(learner))
