@@ -57,7 +57,7 @@ class NetworkCase(Case):
             loss = self.spec.margin * (len(shares) - 1)
         else:
             loss = 0.5 * self.data.loss_scale * float(targets.var(axis=0).sum())
-        return float(loss) if loss > 1e-20 * self.first else self.first
+        return loss if loss > 1e-20 * self.first else self.first
 
     @cached_property
     def goal(self) -> Goal | None:

@@ -157,4 +157,4 @@ class Quadratic:
         else:
             smallest = self.count % batch or batch
             steepest = min(float(self._lengths[-smallest:].mean()) + self.l2, self._steepest * self.count / smallest)
-        return 2 / float(steepest) if steepest > 0 else np.inf
+        return 2 / steepest if steepest > 0 else np.inf
