@@ -61,7 +61,7 @@ def difference(recording):
     exec(script(recording), names)
     steps, losses = zip(*names["train"](names["load"]()), strict=True)
     assert list(steps) == recording.log.steps.tolist()
-    return np.max(abs(losses / recording.log.metrics["train_loss"] - 1))
+    return float(np.max(abs(losses / recording.log.metrics["train_loss"] - 1)))
 
 
 def test_every_activation_has_a_module():
